@@ -22,6 +22,9 @@ packages_anywhere() {
 		command   libkmod.pc      libkmod-dev     kmod-devel         kmod
 		command   libmimalloc.so  libmimalloc-dev mimalloc-devel     mimalloc
 		command   ncursesw.pc     libncurses-dev  ncurses-devel      ncurses
+		command   xcb-present.pc  libxcb-present-dev libxcb-devel    libxcb
+		command   xcb-randr.pc    libxcb-randr0-dev libxcb-devel     libxcb
+		command   xcb-res.pc      libxcb-res0-dev libxcb-devel       libxcb
 		command   zlib.pc         zlib1g-dev      zlib-devel         zlib
 		manuals   scdoc           scdoc           scdoc              scdoc
 		sender    libevdi.so      $evdi           libevdi            evdi

@@ -25,6 +25,7 @@ install_headers('include/presentstat.h', 'include/presentstat-pacer.h',
 install_headers('../uapi/linux/presentstat.h', subdir: 'linux')
 
 subdir('lib')
+subdir('relay')
 subdir('cli')
 subdir('bin')
 subdir('examples')

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 command = get_option('command')
-command_dependencies = [threads, libm, libpresentstat]
+command_dependencies = [threads, libm, libpresentstat, journal]
 foreach name : ['json-c', 'libarchive', 'libkmod', 'ncursesw', 'zlib']
   command_dependencies += dependency(name, required: command, include_type: 'system', disabler: true)
 endforeach
@@ -17,6 +17,7 @@ command_sources = files(
   'analysis/stream.c',
   'analysis/subject.c',
   'analysis/summary.c',
+  'analysis/window.c',
   'cmd/doctor/access.c',
   'cmd/doctor/doctor.c',
   'cmd/doctor/files.c',
@@ -26,15 +27,16 @@ command_sources = files(
   'cmd/doctor/nodes.c',
   'cmd/doctor/nvidia.c',
   'cmd/doctor/signing.c',
+  'cmd/doctor/windows.c',
   'cmd/export.c',
   'cmd/list.c',
   'cmd/load.c',
   'cmd/query.c',
-  'cmd/record/child.c',
   'cmd/record/record.c',
   'cmd/record/remarks.c',
   'cmd/record/run.c',
   'cmd/report.c',
+  'cmd/run.c',
   'cmd/stats.c',
   'cmd/top/board.c',
   'cmd/top/monitor.c',
@@ -45,6 +47,7 @@ command_sources = files(
   'event/keys.c',
   'event/names.c',
   'event/steps.c',
+  'export/csv.c',
   'export/export.c',
   'export/html.c',
   'export/mangohud.c',
@@ -57,14 +60,19 @@ command_sources = files(
   'live/cards.c',
   'live/feed.c',
   'live/history.c',
+  'live/join.c',
   'live/pace.c',
   'live/records.c',
+  'live/source.c',
   'live/track.c',
   'live/watch.c',
+  'live/windows.c',
+  'live/x11.c',
   'recording/parse.c',
   'recording/reader.c',
   'recording/write.c',
   'util/buffer.c',
+  'util/child.c',
   'util/compress.c',
   'util/destination.c',
   'util/duration.c',
@@ -92,6 +100,7 @@ command_sources = files(
   'view/table.c',
   'view/text.c',
   'view/verdict.c',
+  'view/window.c',
 )
 command_main = files('cmd/main.c')
 

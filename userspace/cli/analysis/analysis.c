@@ -6,7 +6,10 @@
 #include "cli/event/keys.h"
 #include "cli/util/buffer.h"
 
-#define MAX_SUBJECTS 1024
+#define MAX_DISPLAYS 1024
+#define MAX_WINDOWS 4096
+/* Past this many windows, those that close after a few frames are forgotten, as menus do. */
+#define MANY_WINDOWS 64
 #define MAX_CARDS 256
 
 void analysis_init(struct analysis *analysis, const struct scope *scope,
@@ -96,27 +99,32 @@ static void remove_card(struct analysis *analysis, const struct event *event)
 	for (size_t i = 0; i < analysis->total; i++) {
 		struct subject *subject = analysis->subjects[i];
 
-		if (subject->id.card == event->subject.card && !subject->removed) {
+		if (!subject_is_window(subject) && subject->id.card == event->subject.card &&
+		    !subject->removed) {
 			subject->removed = true;
 			subject_finish(subject, event->time_ns);
 		}
 	}
 }
 
-/* Returns NULL if there are too many. */
-static struct subject *find_subject(struct analysis *analysis, const struct subject_id *id)
+static struct subject **recent_place(struct analysis *analysis, const struct subject_id *id)
 {
-	const struct event *card;
+	return &analysis->recent[(id->number * 2 + id->card * 32 + id->kind) %
+				 COUNT_OF(analysis->recent)];
+}
+
+/* Returns NULL if there are too many. */
+static struct subject *new_subject(struct analysis *analysis, const struct subject_id *id)
+{
+	bool is_window = id->kind == SUBJECT_WINDOW;
+	const struct event *card = is_window ? NULL : find_card(analysis, id->card);
 	struct subject *subject;
 
-	for (size_t i = 0; i < analysis->total; i++) {
-		if (same_subject(&analysis->subjects[i]->id, id) && !analysis->subjects[i]->removed)
-			return analysis->subjects[i];
-	}
-	if (analysis->total == MAX_SUBJECTS)
+	if (is_window ? analysis->windows == MAX_WINDOWS :
+			analysis->total - analysis->windows == MAX_DISPLAYS)
 		return NULL;
+	analysis->windows += is_window;
 	subject = subject_new(analysis, id);
-	card = find_card(analysis, id->card);
 	if (card) {
 		memcpy(subject->driver, card->card.driver, sizeof(subject->driver));
 		subject->unsupported = !card->card.supported;
@@ -126,10 +134,58 @@ static struct subject *find_subject(struct analysis *analysis, const struct subj
 	return analysis->subjects[analysis->total++] = subject;
 }
 
+static bool is_still(const struct subject *subject, const struct subject_id *id)
+{
+	return subject && same_subject(&subject->id, id) && !subject->removed;
+}
+
+static struct subject *find_subject(struct analysis *analysis, const struct subject_id *id)
+{
+	struct subject **recent = recent_place(analysis, id);
+
+	for (size_t i = analysis->total; i && !is_still(*recent, id); i--) {
+		if (is_still(analysis->subjects[i - 1], id))
+			*recent = analysis->subjects[i - 1];
+	}
+	if (!is_still(*recent, id))
+		*recent = new_subject(analysis, id);
+	return *recent;
+}
+
+static void close_window(struct analysis *analysis, struct subject *subject, int64_t time_ns)
+{
+	size_t place = analysis->total - 1;
+
+	subject->removed = true;
+	subject_finish(subject, time_ns);
+	if (analysis->windows <= MANY_WINDOWS || subject_frame_count(subject) >= MOTION_FRAMES)
+		return;
+	while (analysis->subjects[place] != subject)
+		place--;
+	memmove(analysis->subjects + place, analysis->subjects + place + 1,
+		(--analysis->total - place) * sizeof(void *));
+	analysis->windows--;
+	*recent_place(analysis, &subject->id) = NULL;
+	subject_free(subject);
+}
+
+static const char *add_to_subject(struct analysis *analysis, const struct event *event)
+{
+	struct subject *subject = find_subject(analysis, &event->subject);
+	const char *refusal;
+
+	if (!subject)
+		return event->subject.kind == SUBJECT_WINDOW ? "more than 4096 windows" :
+							       "more than 1024 CRTCs";
+	refusal = subject_add(subject, event);
+	if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_CLOSED)
+		close_window(analysis, subject, event->time_ns);
+	return refusal;
+}
+
 const char *analysis_add(void *data, const struct event *event)
 {
 	struct analysis *analysis = data;
-	struct subject *subject;
 
 	switch (event->kind) {
 	case EVENT_HEADER:
@@ -141,6 +197,7 @@ const char *analysis_add(void *data, const struct event *event)
 	case EVENT_END:
 		analysis->truncated = false;
 		analysis->end_ns = event->time_ns;
+		analysis->unseen = event->end.unseen;
 		return NULL;
 	case EVENT_CARD:
 		return add_card(analysis, event);
@@ -148,20 +205,55 @@ const char *analysis_add(void *data, const struct event *event)
 		remove_card(analysis, event);
 		return NULL;
 	case EVENT_PRESENT:
+	case EVENT_WINDOW_FRAME:
 		set_origin(analysis, event->present.submit_ns);
 		set_origin(analysis, event->present.display_ns);
 		set_origin(analysis, event->time_ns);
 		/* fallthrough */
 	default:
-		subject = find_subject(analysis, &event->subject);
-		return subject ? subject_add(subject, event) : "more than 1024 CRTCs";
+		return add_to_subject(analysis, event);
 	}
 }
 
 /* Most of a card's CRTCs are usually off, and those that matter should be read first. */
 static int rank_of(const struct subject *subject)
 {
-	return subject->ever_selected ? !subject_has_frames(subject) : 2;
+	return subject->ever_selected ?
+		       2 * !subject_has_frames(subject) + !subject_is_window(subject) :
+		       4;
+}
+
+static void mark_minor_windows(struct analysis *analysis)
+{
+	struct subject **subjects = analysis->subjects;
+
+	for (size_t i = 0; i < analysis->count; i++) {
+		struct subject *subject = subjects[i];
+
+		for (size_t other = 0; subject_is_window(subject) && !subject->window.minor &&
+				       other < analysis->count;
+		     other++)
+			subject->window.minor = subject_is_window(subjects[other]) &&
+						window_gives_way(window_rank(subject),
+								 window_rank(subjects[other]));
+	}
+}
+
+bool analysis_is_about_windows(const struct analysis *analysis)
+{
+	return analysis->header.command[0] && analysis->count &&
+	       subject_is_window(analysis->subjects[0]) &&
+	       !selection_names_displays(&analysis->scope.selection);
+}
+
+bool subject_is_listed(const struct subject *subject)
+{
+	const struct analysis *analysis = subject->analysis;
+
+	if (subject_is_window(subject))
+		return !subject->window.minor;
+	return subject_has_frames(subject) || !analysis->header.command[0] ||
+	       selection_names_displays(&analysis->scope.selection);
 }
 
 void analysis_finish(struct analysis *analysis)
@@ -182,4 +274,5 @@ void analysis_finish(struct analysis *analysis)
 			subjects[place] = subjects[place - 1];
 		subjects[place] = subject;
 	}
+	mark_minor_windows(analysis);
 }

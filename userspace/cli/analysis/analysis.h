@@ -36,10 +36,16 @@ struct analysis {
 	int64_t end_ns;
 	/* It has no end event. */
 	bool truncated;
+	/* 0, or an enum unseen. */
+	int64_t unseen;
 
-	/* Once finished, the first @count are the selected ones, and those with frames lead. */
+	/* Once finished, the first @count are the selected ones, and those with frames lead.
+	 * Windows come before displays. */
 	struct subject **subjects;
 	size_t count, total, capacity;
+	size_t windows;
+	/* By a hash of their ids, the subjects that were last looked for. */
+	struct subject *recent[256];
 	struct event *cards;
 	size_t card_count, card_capacity;
 };
@@ -51,6 +57,11 @@ event_sink analysis_add;
 /* After the last event. */
 void analysis_finish(struct analysis *analysis);
 void analysis_free(struct analysis *analysis);
+
+/* Whether the recording is of one program, so that its displays are only the background. */
+bool analysis_is_about_windows(const struct analysis *analysis);
+/* Whether people are shown it: not a minor window, nor a display that no program of run's used. */
+bool subject_is_listed(const struct subject *subject);
 
 /* These tell what lies in the time asked for. */
 bool analysis_covers(const struct analysis *analysis, int64_t time_ns);

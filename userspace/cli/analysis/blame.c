@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "cli/analysis/blame.h"
@@ -90,7 +91,7 @@ static void charge_cpu(struct frame *frame, const struct chances *chances, int64
 	}
 }
 
-static void charge(struct frame *frame, int64_t late_ns)
+static void charge_display(struct frame *frame, int64_t late_ns)
 {
 	struct chances chances = chances_in(frame, late_ns);
 	/* It could not be shown before the commit that it queued behind. */
@@ -108,6 +109,81 @@ static void charge(struct frame *frame, int64_t late_ns)
 	if (missed[CAUSE_GPU] || missed[CAUSE_SUBMIT])
 		missed[missed[CAUSE_GPU] ? CAUSE_GPU : CAUSE_SUBMIT] += excused;
 	charge_cpu(frame, &chances, submit_ns);
+}
+
+/* The chances that passed while the program waited for its frame callback, and drew after it. */
+static int64_t lost_to_callback(const struct frame *frame, const struct chances *latches)
+{
+	int64_t commit_ns = frame->waiting_since_ns;
+	int64_t callback_ns = is_known(frame->callback_ns) ? frame->callback_ns : commit_ns;
+
+	if (!is_known(frame->asked_ns) ||
+	    chances_after(latches, frame->asked_ns) < latches->count ||
+	    chances_after(latches, callback_ns) == latches->count)
+		return 0;
+	callback_ns += MAX(frame->time.usual_ns, frame->present.period_ns);
+	return latches->count - chances_after(latches, MIN(callback_ns, commit_ns));
+}
+
+/* A compositor cannot submit while its last commit is still open. */
+static void excuse_compositor(struct frame *frame, const struct chances *flips)
+{
+	const struct route *route = &frame->present.route;
+	int64_t open_ns = route->prior_display_ns - route->prior_submit_ns;
+	bool for_gpu = route->prior_ready_ns - route->prior_submit_ns > open_ns / 2;
+	int64_t blocked = chances_after(flips, route->prior_submit_ns) -
+			  chances_after(flips, route->prior_display_ns);
+
+	if (!is_known(route->prior_submit_ns))
+		return;
+	blocked = MAX(MIN(blocked, frame->missed[CAUSE_COMPOSITOR]), 0);
+	frame->missed[CAUSE_COMPOSITOR] -= blocked;
+	frame->missed[for_gpu ? CAUSE_GPU : CAUSE_DRIVER] += blocked;
+}
+
+/* Each link is charged the chances that were left when the one before was done, and it let pass. */
+static void charge_window(struct frame *frame, int64_t late_ns)
+{
+	const struct route *route = &frame->present.route;
+	struct chances flips = chances_in(frame, late_ns), latches = flips;
+	int64_t *missed = frame->missed, committed, rendered, submitted, ready;
+
+	/* Where there are no refreshes to count, whoever took most of the time is charged. */
+	latches.last_deadline_ns = frame->present.display_ns - frame->latch_ns -
+				   flips.step_ns / (frame->present.period_ns ? 1 : 2);
+	committed = chances_after(&latches, frame->waiting_since_ns);
+	rendered = MIN(committed, chances_after(&latches, frame->rendered_ns));
+	submitted = is_known(route->submit_ns) ?
+			    MIN(rendered, chances_after(&flips, route->submit_ns)) :
+			    0;
+	ready = MIN(submitted, chances_after(&flips, route->ready_ns));
+
+	missed[CAUSE_COMPOSITOR] = lost_to_callback(frame, &latches);
+	missed[CAUSE_SUBMIT] = flips.count - committed - missed[CAUSE_COMPOSITOR];
+	missed[CAUSE_GPU] = committed - rendered + submitted - ready;
+	missed[CAUSE_COMPOSITOR] += rendered - submitted;
+	/* Whoever was late let the display fall asleep. */
+	if (ready && main_cause(missed) != CAUSE_COUNT)
+		missed[main_cause(missed)] += MIN(ready, driver_allowance(frame, route->submit_ns));
+	if (ready)
+		missed[CAUSE_DRIVER] = MAX(ready - driver_allowance(frame, route->submit_ns), 0);
+	excuse_compositor(frame, &flips);
+}
+
+static void charge(struct frame *frame, int64_t late_ns)
+{
+	(frame->of_window ? charge_window : charge_display)(frame, late_ns);
+}
+
+enum cause cause_of_pause(const struct frame *pause)
+{
+	struct frame frame = *pause;
+
+	if (!frame.of_window || !is_known(frame.waiting_since_ns))
+		return CAUSE_COUNT;
+	memset(frame.missed, 0, sizeof(frame.missed));
+	charge(&frame, MAX(frame.time.seen_ns - frame.present.period_ns, 1));
+	return main_cause(frame.missed);
 }
 
 /* A program that follows the display submits later after a miss; one with its own clock does not.

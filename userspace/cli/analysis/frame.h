@@ -8,6 +8,7 @@
 
 /* What can keep a frame from the screen. */
 enum cause {
+	/* For a window, this is its program. */
 	CAUSE_SUBMIT,
 	CAUSE_GPU,
 	CAUSE_DRIVER,
@@ -15,6 +16,7 @@ enum cause {
 	CAUSE_CPU,
 	/* It takes the driver's place on a consumer's clock. */
 	CAUSE_GRABBER,
+	CAUSE_COMPOSITOR,
 	CAUSE_COUNT
 };
 
@@ -42,6 +44,12 @@ struct frame {
 	/* The grabber's part of the frame time, and whether that was long. */
 	int64_t grab_wait_ns;
 	bool held;
+	bool of_window;
+	/* For a window: when the first frame that waited was rendered, and the callback before it.
+	 */
+	int64_t rendered_ns, asked_ns, callback_ns;
+	/* How long before a refresh its compositor must have a frame. */
+	int64_t latch_ns;
 
 	struct frame_time time;
 	/* Refreshes lost to a hitch or a stall. */

@@ -8,7 +8,6 @@
 #include "cli/analysis/judge.h"
 
 #define START_UP_FRAMES 2
-#define MOTION_FRAMES 12
 /* 20 fps, the slowest that passes for motion. */
 #define SLOWEST_NS (50 * NS_PER_MS)
 /* Just over a half, since 3 refreshes among 2s is what a steady source gives. */

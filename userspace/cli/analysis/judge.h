@@ -14,6 +14,7 @@
 /* A frame time is judged before this many more have been added. */
 #define JUDGE_RING 256
 #define JUDGE_AROUND 15
+#define MOTION_FRAMES 12
 /* A little under 250 ms, which 15 refreshes at 60 Hz are but for rounding. */
 #define PAUSE_NS (249900 * NS_PER_US)
 #define FINAL_PAUSE_NS NS_PER_S

@@ -159,6 +159,9 @@ static void add_misses(struct motion *motion, const struct frame *frame)
 		return;
 	motion->late_frames++;
 	if (frame->hidden_fence)
+		motion->missed_maybe_gpu +=
+			frame->missed[CAUSE_DRIVER] + frame->missed[CAUSE_COMPOSITOR];
+	else if (frame->present.flags & FRAME_FLIP_FENCED)
 		motion->missed_maybe_gpu += frame->missed[CAUSE_DRIVER];
 	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
 		motion->missed[cause] += frame->missed[cause];

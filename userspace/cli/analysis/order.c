@@ -42,10 +42,10 @@ int64_t order_add(struct order *order, const struct event *event)
 	int64_t *next = is_report ? &order->next_report : &order->next_present;
 	int64_t skipped = event->sequence - *next;
 
-	if (event->kind == EVENT_LOST)
+	if (event_is_loss(event))
 		*(lost_only_reports(event->lost.types) ? &order->follows_reports :
 							 &order->follows_presents) = false;
-	if (!is_report && event->kind != EVENT_PRESENT)
+	if (!is_report && !event_has_present(event))
 		return 0;
 	if (is_known(event->sequence)) {
 		if (skipped < 0)

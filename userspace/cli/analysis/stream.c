@@ -6,6 +6,7 @@
 
 #include "cli/analysis/analysis.h"
 #include "cli/analysis/blame.h"
+#include "cli/event/display.h"
 #include "cli/util/message.h"
 
 /* A grabber that takes every second refresh lets frames wait for two; that is no hold-up. */
@@ -128,7 +129,7 @@ static void measure(struct subject *subject, struct frame *frame)
 					UNKNOWN;
 	frame->blank_ns = subject->display.blank_ns;
 	frame->stalled = stream->stalled;
-	frame->hidden_fence = subject_may_hide_fence(subject, present);
+	frame->hidden_fence = may_hide_fence(subject->driver, present);
 	frame->for_grabber = subject->display.clock == PRESENTSTAT_CLOCK_CONSUMER;
 	/* Newer frames can replace one that waits, and the wait goes on. */
 	frame->waiting_since_ns =
@@ -138,6 +139,8 @@ static void measure(struct subject *subject, struct frame *frame)
 	/* One program's first frame is not late for the last of another. */
 	if (present->process.pid != stream->last.process.pid && !frame->stalled)
 		frame->waiting_since_ns = UNKNOWN;
+	if (subject_is_window(subject))
+		window_measure(&subject->window, stream, frame);
 	if (!frame->for_grabber || !is_known(frame->waiting_since_ns))
 		return;
 	frame->grab_wait_ns =
@@ -211,7 +214,7 @@ void stream_add_frame(struct subject *subject, struct frame *frame)
 	struct stream *stream = &subject->stream;
 
 	frame->interval_ns = frame->gap = UNKNOWN;
-	if (present_is_dropped(present)) {
+	if (present_is_dropped(present) || (present->flags & FRAME_UNANSWERED)) {
 		if (!stream->waiting.submit_ns && is_known(present->submit_ns))
 			stream->waiting = *present;
 		return;

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "cli/analysis/analysis.h"
+#include "cli/event/display.h"
 #include "cli/event/keys.h"
 #include "cli/util/message.h"
 
@@ -30,12 +31,17 @@ static struct display unknown_display(void)
 
 struct subject *subject_new(struct analysis *analysis, const struct subject_id *id)
 {
+	const struct selection *selection = &analysis->scope.selection;
 	struct subject *subject = must(calloc(1, sizeof(*subject)));
 
 	subject->id = *id;
 	subject->analysis = analysis;
 	subject->selected = subject->ever_selected =
-		selection_has(&analysis->scope.selection, id->card, id->number, "");
+		subject_is_window(subject) ?
+			selection_has_window(selection, id->number, 0, "") :
+			selection_takes_displays(selection) &&
+				selection_has(selection, id->card, id->number, "");
+	window_init(&subject->window);
 	subject->display = subject->main_display = unknown_display();
 	subject->start_ns = subject->end_ns = subject->latest_ns = subject->off_since_ns = UNKNOWN;
 	subject->epoch = subject->cursor_moves = subject->open_since_ns = UNKNOWN;
@@ -52,14 +58,6 @@ void subject_free(struct subject *subject)
 	free(subject->stream.pending);
 	free(subject->user_data);
 	free(subject);
-}
-
-bool subject_may_hide_fence(const struct subject *subject, const struct present *present)
-{
-	/* These keep implicit fences to themselves, on some kernels or on all. */
-	return !is_known(present->ready_ns) &&
-	       ((present->flags & PRESENTSTAT_PRESENT_FENCED) || !strcmp(subject->driver, "i915") ||
-		!strcmp(subject->driver, "virtio_gpu") || !strcmp(subject->driver, "nvidia-drm"));
 }
 
 static void pass_event(struct subject *subject, const struct event *event)
@@ -135,7 +133,7 @@ static int64_t note_stall(struct subject *subject, const struct present *present
 		.present = *present,
 		.interval_ns = analysis_overlap_ns(subject->analysis, start_ns, end_ns),
 		.gap = UNKNOWN,
-		.hidden_fence = subject_may_hide_fence(subject, present),
+		.hidden_fence = may_hide_fence(subject->driver, present),
 		.for_grabber = subject->display.clock == PRESENTSTAT_CLOCK_CONSUMER,
 		.time.unfinished = unfinished,
 	};
@@ -205,7 +203,8 @@ static void add_frame(struct subject *subject, const struct present *present, bo
 
 	frame.present.period_ns = present->period_ns ?: subject->display.period_ns;
 	stream_add_frame(subject, &frame);
-	sent_add_present(&subject->sent, present);
+	if (!subject_is_window(subject))
+		sent_add_present(&subject->sent, present);
 	subject->last_submitter = present->process;
 	if (!counted)
 		return;
@@ -278,6 +277,46 @@ static void add_present(struct subject *subject, const struct event *event)
 	/* A modeset restarts the vblanks, so there is no frame time from its own frame either. */
 	if (modeset)
 		stream_end(subject, UNKNOWN);
+}
+
+static void add_window(struct subject *subject, const struct window_facts *facts)
+{
+	subject->window.facts = *facts;
+	subject->selected =
+		selection_has_window(&subject->analysis->scope.selection, subject->id.number,
+				     facts->process.pid, facts->process.comm);
+	subject->ever_selected |= subject->selected;
+	if (!is_known(subject->start_ns))
+		subject->start_ns = facts->from_ns;
+}
+
+static void add_window_frame(struct subject *subject, const struct present *given)
+{
+	int64_t time_ns = present_is_shown(given) ? given->display_ns :
+						    MAX(given->submit_ns, subject->latest_ns);
+	bool counted = analysis_covers(subject->analysis, time_ns);
+	struct present present = *given;
+
+	present.process = subject->window.facts.process;
+	if (!is_known(subject->start_ns))
+		subject->start_ns = is_known(present.submit_ns) ? present.submit_ns : time_ns;
+	if (present_is_shown(&present))
+		note_power(subject, false, time_ns);
+	subject->latest_ns = MAX(subject->latest_ns, time_ns);
+	add_frame(subject, &present, counted);
+	window_add_frame(&subject->window, &present, counted);
+}
+
+static void add_window_state(struct subject *subject, const struct event *event)
+{
+	subject->window.waiting_since_ns = event->state.waiting_since_ns;
+	if (event->state.state == WINDOW_HIDDEN) {
+		stream_end(subject, event->time_ns);
+		note_power(subject, true, event->time_ns);
+		subject->window.hidden = true;
+	}
+	if (analysis_covers(subject->analysis, event->time_ns))
+		pass_event(subject, event);
 }
 
 /* A loss lies just after what came before it. Its own time is only when it was noticed. */
@@ -355,6 +394,8 @@ const char *subject_add(struct subject *subject, const struct event *event)
 		subject->start_ns = event->history.from_ns;
 	if (event->kind == EVENT_EPOCH)
 		add_epoch(subject, event);
+	if (event->kind == EVENT_WINDOW)
+		add_window(subject, &event->window);
 	if (!subject->selected)
 		return NULL;
 	refusal = check_order(subject, event);
@@ -366,7 +407,11 @@ const char *subject_add(struct subject *subject, const struct event *event)
 		add_report(subject, event);
 	else if (event->kind == EVENT_COUNTERS)
 		add_counters(subject, event);
-	else if (event->kind == EVENT_LOST)
+	else if (event->kind == EVENT_WINDOW_FRAME)
+		add_window_frame(subject, &event->present);
+	else if (event->kind == EVENT_WINDOW_STATE)
+		add_window_state(subject, event);
+	else if (event_is_loss(event))
 		return add_loss(subject, event);
 	return NULL;
 }
@@ -397,4 +442,6 @@ void subject_finish(struct subject *subject, int64_t end_ns)
 	note_power(subject, false, subject->end_ns);
 	motion_finish(&subject->motion);
 	sent_finish(&subject->sent);
+	free(subject->stream.pending);
+	subject->stream.pending = NULL;
 }

@@ -7,6 +7,7 @@
 #include "cli/analysis/order.h"
 #include "cli/analysis/sent.h"
 #include "cli/analysis/stream.h"
+#include "cli/analysis/window.h"
 
 /* Gaps of 0 (two flips in one refresh) to 8 refreshes, and then all longer ones. */
 #define GAP_BINS 10
@@ -31,7 +32,7 @@ struct subject {
 	struct analysis *analysis;
 	char driver[NAME_SIZE];
 	bool unsupported;
-	/* Its card is gone. A later card with that number has other subjects. */
+	/* It has closed, or its card is gone. A later one with that number is another subject. */
 	bool removed;
 	bool selected, ever_selected;
 	bool ever_active, ever_off;
@@ -43,6 +44,7 @@ struct subject {
 	int64_t off_since_ns;
 	double off_ns;
 	struct process last_submitter;
+	struct window window;
 
 	/* The rest is of the time asked for. */
 	int64_t frames, dropped, unobserved, async_frames, vrr_frames;
@@ -86,12 +88,20 @@ const char *subject_add(struct subject *subject, const struct event *event);
 /* After its last event. @end_ns may be unknown. */
 void subject_finish(struct subject *subject, int64_t end_ns);
 
-/* Whether the commit may have waited for a fence that was not timed. */
-bool subject_may_hide_fence(const struct subject *subject, const struct present *present);
+static inline bool subject_is_window(const struct subject *subject)
+{
+	return subject->id.kind == SUBJECT_WINDOW;
+}
+
+/* Whatever came of them. */
+static inline int64_t subject_frame_count(const struct subject *subject)
+{
+	return subject->frames + subject->dropped + subject->unobserved;
+}
 
 static inline bool subject_has_frames(const struct subject *subject)
 {
-	return subject->frames || subject->dropped || subject->unobserved || subject->motion.judged;
+	return subject_frame_count(subject) || subject->motion.judged;
 }
 
 #endif

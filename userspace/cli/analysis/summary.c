@@ -113,6 +113,9 @@ static void summarise_motion(struct motion *motion, struct summary *summary)
 	summary->missed[for_grabber ? CAUSE_DRIVER : CAUSE_GRABBER] = NAN;
 	if (!subject->cpu_timed && !motion->missed[CAUSE_CPU])
 		summary->missed[CAUSE_CPU] = NAN;
+	/* Without the module, the driver's part cannot be told from the compositor's. */
+	if (subject_is_window(subject) && !subject->window.exact_frames)
+		summary->missed[CAUSE_DRIVER] = NAN;
 	summary->missed_maybe_gpu = when(blamed && !for_grabber, motion->missed_maybe_gpu);
 	summary->minutes = (motion->all.ns ? motion->all.ns / NS_PER_S : summary->duration_s) / 60;
 }
@@ -171,6 +174,10 @@ void summarise(struct subject *subject, struct summary *summary)
 		.unobserved = subject->unobserved,
 		.async_frames = subject->async_frames,
 		.vrr_frames = subject->vrr_frames,
+		.exact_frames = subject->window.exact_frames,
+		.direct_frames = when(subject->window.facts.protocol != PROTOCOL_X11 ||
+					      subject->window.exact_frames,
+				      subject->window.direct_frames),
 		.stalls = when(!subject->unsupported, subject->stalls.count),
 		.stalled_ns = when(subject->stalled_ns, subject->stalled_ns),
 		.cursor_commits = subject->cursor_commits,

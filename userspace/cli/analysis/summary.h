@@ -39,6 +39,7 @@ struct summary {
 	double fps, refresh_hz, vrr_hz, low_1_fps, low_01_fps;
 	struct spread frame_time, latency;
 	double frames, dropped, unobserved, async_frames, vrr_frames, judged_frames, late_frames;
+	double exact_frames, direct_frames;
 	double hitches, hitch_ms_per_s, pauses, stalls, stalled_ns, out_of_step;
 	double missed[CAUSE_COUNT], missed_maybe_gpu;
 	double cursor_commits, same_fb_commits, cursor_moves, display_changes, lost;

@@ -10,6 +10,7 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
+extern const struct command run_command;
 extern const struct command list_command;
 extern const struct command stats_command;
 extern const struct command record_command;

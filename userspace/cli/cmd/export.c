@@ -5,7 +5,7 @@
 
 #include "cli/cmd/commands.h"
 #include "cli/cmd/load.h"
-#include "cli/export/export.h"
+#include "cli/export/csv.h"
 #include "cli/util/text.h"
 
 #define FORMAT_NAMES "html, perfetto, presentmon or mangohud"
@@ -46,8 +46,8 @@ static const char help[] =
 	"  -o, --output OUT   write to OUT; - is standard output\n"
 	"  --format FORMAT    html        a page with verdict and plots (OUT.html)\n"
 	"                     perfetto    Chrome trace JSON, for Perfetto (OUT.json)\n"
-	"                     presentmon  PresentMon's v1 CSV, of one CRTC (OUT.csv)\n"
-	"                     mangohud    MangoHud's log, of one CRTC (OUT.mangohud.csv)\n"
+	"                     presentmon  PresentMon's v1 CSV (OUT.csv)\n"
+	"                     mangohud    MangoHud's log (OUT.mangohud.csv)\n"
 	"  -f, --force        overwrite OUT if it exists\n" SCOPE_HELP HELP_HELP;
 
 static const struct export_format *option_format(const char *command)
@@ -110,27 +110,38 @@ static void parse(int argc, char **argv, struct request *request)
 }
 
 /* A card that was plugged in again counts as the same: no option could tell the two apart. */
-static bool check_one_crtc(const struct analysis *analysis, const char *format)
+static bool choose_subject(struct export_job *job)
 {
-	struct subject *const *subjects = analysis->subjects;
+	const struct analysis *analysis = job->analyses;
+	const struct subject *chosen = NULL;
 	bool several = false;
 
-	for (size_t i = 1; i < analysis->count; i++)
-		several |= subject_has_frames(subjects[i]) &&
-			   !same_subject(&subjects[i]->id, &subjects[0]->id);
+	for (size_t i = 0; i < analysis->count; i++) {
+		const struct subject *subject = analysis->subjects[i];
+
+		if (!csv_is_candidate(analysis, subject))
+			continue;
+		chosen = chosen ?: subject;
+		several |= !same_subject(&subject->id, &chosen->id);
+	}
 	if (several)
-		message("a %s file holds one CRTC, and several have frames; choose one:", format);
-	for (size_t i = 0; several && i < analysis->count && subject_has_frames(subjects[i]); i++)
-		offer(subjects[i]);
-	return !several;
+		message("a %s file holds one %s, and several have frames; choose one:",
+			job->format->name, subject_is_window(chosen) ? "window" : "CRTC");
+	else if (chosen && !subject_is_window(chosen) && subject_is_window(analysis->subjects[0]))
+		message("this is the display's frames; for a window's, add --process or --window");
+	for (size_t i = 0; several && i < analysis->count; i++) {
+		if (csv_is_candidate(analysis, analysis->subjects[i]))
+			offer(analysis->subjects[i]);
+	}
+	return !several && (!chosen || csv_choose(job, chosen));
 }
 
-static bool check_csv(const struct export_job *job, const char *format)
+static bool check_csv(struct export_job *job, const char *format)
 {
 	const struct analysis *analysis = job->analyses;
 	double lost = 0;
 
-	if (!check_one_crtc(analysis, format))
+	if (!choose_subject(job))
 		return false;
 	if (!job->entries) {
 		message("no frame times to export: that takes two frames in a row");
@@ -138,7 +149,9 @@ static bool check_csv(const struct export_job *job, const char *format)
 		return false;
 	}
 	for (size_t i = 0; i < analysis->count; i++)
-		lost += subject_has_frames(analysis->subjects[i]) ? analysis->subjects[i]->lost : 0;
+		lost += csv_is_candidate(analysis, analysis->subjects[i]) ?
+				analysis->subjects[i]->lost :
+				0;
 	if (lost)
 		message("warning: %.0f record%s lost, which a %s file cannot show; it has no rows for them",
 			lost, lost == 1 ? " was" : "s were", format);
@@ -160,7 +173,7 @@ static bool convert(struct export_job *job, const struct request *request)
 	}
 	if (format->finish)
 		format->finish(job);
-	return !format->is_csv || check_csv(job, format->name);
+	return !format->write_head || check_csv(job, format->name);
 }
 
 static int run_export(int argc, char **argv)
@@ -170,11 +183,13 @@ static int run_export(int argc, char **argv)
 	bool done;
 
 	parse(argc, argv, &request);
+	job.format = request.format;
 	if (!destination_open(&job.destination, request.output, request.inputs, request.force))
 		return EXIT_FAILURE;
 	done = convert(&job, &request) && destination_publish(&job.destination);
 	analysis_free(&job.analyses[0]);
 	analysis_free(&job.analyses[1]);
+	csv_free(&job);
 	destination_close(&job.destination);
 	return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

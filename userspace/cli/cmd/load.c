@@ -8,8 +8,12 @@
 
 void offer(const struct subject *subject)
 {
-	remedy("--card %" PRId64 " --crtc %" PRId64 " is %s", subject->id.card, subject->id.number,
-	       subject_title(subject).text);
+	if (subject_is_window(subject))
+		remedy("--window %" PRId64 " is %s", subject->id.number,
+		       subject_title(subject).text);
+	else
+		remedy("--card %" PRId64 " --crtc %" PRId64 " is %s", subject->id.card,
+		       subject->id.number, subject_title(subject).text);
 }
 
 bool load(struct analysis *analysis, const char *path, const struct scope *scope,
@@ -20,8 +24,10 @@ bool load(struct analysis *analysis, const char *path, const struct scope *scope
 	if (!recording_read(path, analysis_add, analysis))
 		return false;
 	analysis_finish(analysis);
-	if (!analysis->count && !selection_is_all(&scope->selection)) {
-		message("%s has no such CRTC", path);
+	if (!analysis->count && (selection_names_displays(&scope->selection) ||
+				 selection_names_windows(&scope->selection))) {
+		message("%s has no such %s", path,
+			selection_names_windows(&scope->selection) ? "window" : "CRTC");
 		for (size_t i = 0; i < analysis->total; i++)
 			offer(analysis->subjects[i]);
 		return false;

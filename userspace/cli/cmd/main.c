@@ -13,8 +13,8 @@
 #include "cli/util/units.h"
 
 static const struct command *const commands[] = {
-	&list_command,	 &stats_command,  &record_command, &top_command,
-	&report_command, &export_command, &doctor_command,
+	&run_command, &list_command,   &stats_command,	&record_command,
+	&top_command, &report_command, &export_command, &doctor_command,
 };
 
 static void print_help(FILE *out)

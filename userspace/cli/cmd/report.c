@@ -71,14 +71,7 @@ static void print_text(struct analysis *analyses, int count)
 	struct page page = {};
 
 	(count == 2 ? text_comparison : text_report)(&page, analyses);
-	for (size_t i = 0; i < page.count; i++) {
-		const char *text = page.lines[i].text;
-		int length = strlen(text);
-
-		while (length && text[length - 1] == ' ')
-			length--;
-		printf("%.*s\n", length, text);
-	}
+	page_print(&page, stdout);
 	page_free(&page);
 }
 
@@ -89,6 +82,9 @@ static int pass_gate(struct analysis *analysis, enum health fail_on)
 	for (size_t i = 0; i < analysis->count; i++) {
 		struct summary summary;
 
+		if (analysis_is_about_windows(analysis) &&
+		    !subject_is_window(analysis->subjects[i]))
+			continue;
 		summarise(analysis->subjects[i], &summary);
 		if (summary.health > worst)
 			worst = summary.health;

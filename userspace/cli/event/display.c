@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/event/display.h"
 #include "cli/util/units.h"
@@ -26,4 +27,12 @@ struct mode_text display_mode(const struct display *display)
 		snprintf(out.text + length, sizeof(out.text) - length, " %.3f Hz",
 			 display_refresh_hz(display));
 	return out;
+}
+
+bool may_hide_fence(const char *driver, const struct present *present)
+{
+	/* These keep implicit fences to themselves, on some kernels or on all. */
+	return !is_known(present->ready_ns) &&
+	       ((present->flags & PRESENTSTAT_PRESENT_FENCED) || !strcmp(driver, "i915") ||
+		!strcmp(driver, "virtio_gpu") || !strcmp(driver, "nvidia-drm"));
 }

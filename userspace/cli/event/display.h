@@ -16,5 +16,7 @@ struct mode_text {
 double display_refresh_hz(const struct display *display);
 /* "1920x1080 59.940 Hz", or "-". */
 struct mode_text display_mode(const struct display *display);
+/* Whether the commit may have waited for a fence that was not timed. */
+bool may_hide_fence(const char *driver, const struct present *present);
 
 #endif

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Everything that a source can tell, whether it is a card or a recording. docs/recording.md says
- * what each member means. Numbers are from 0 to EVENT_MAX_VALUE, or UNKNOWN; where a comment says
- * so, 0 is unknown instead. Text is valid UTF-8 that may hold control characters; empty is unknown.
+ * Everything that a source can tell, whether it is a card, a window or a recording.
+ * docs/recording.md says what each member means. Numbers are from 0 to EVENT_MAX_VALUE, or UNKNOWN;
+ * where a comment says so, 0 is unknown instead. Text is valid UTF-8 that may hold control
+ * characters; empty is unknown.
  */
 #ifndef CLI_EVENT_EVENT_H
 #define CLI_EVENT_EVENT_H
@@ -17,14 +18,19 @@
 #define EVENT_MAX_VALUE (INT64_C(1) << 60)
 /* Room for a process name in which every byte became U+FFFD. */
 #define NAME_SIZE 64
+#define TITLE_SIZE 256
 
 enum event_kind {
 	EVENT_PRESENT,
+	EVENT_WINDOW_FRAME,
 	EVENT_FRAME_REPORT,
 	EVENT_EPOCH,
 	EVENT_COUNTERS,
 	EVENT_LOST,
 	EVENT_HISTORY,
+	EVENT_WINDOW,
+	EVENT_WINDOW_STATE,
+	EVENT_WINDOW_LOST,
 	EVENT_CARD,
 	EVENT_CARD_REMOVED,
 	EVENT_HEADER,
@@ -36,11 +42,13 @@ enum subject_kind {
 	/* The event is about the whole recording. */
 	SUBJECT_NONE,
 	SUBJECT_CARD,
-	SUBJECT_DISPLAY
+	SUBJECT_DISPLAY,
+	SUBJECT_WINDOW
 };
 
 struct subject_id {
 	enum subject_kind kind;
+	/* 0 for a window. */
 	int64_t card;
 	/* Within its kind: for a display, the CRTC's id. */
 	int64_t number;
@@ -61,6 +69,8 @@ struct header {
 	char module_version[NAME_SIZE];
 	char tool_version[NAME_SIZE];
 	int64_t start_ns, start_unix_ns, since_ns;
+	/* The program that run made this recording of. */
+	char command[NAME_SIZE];
 };
 
 struct card_facts {
@@ -89,6 +99,23 @@ struct history_reach {
 	bool overwritten;
 };
 
+/* A window's frame has these beside the module's flags. */
+enum window_frame_flag {
+	FRAME_DIRECT = 1 << 16,
+	FRAME_UNANSWERED = 1 << 17,
+	FRAME_FLIP_FENCED = 1 << 18
+};
+
+/* What only a window's frame has. Its commit is its present's submit. */
+struct route {
+	int64_t asked_ns, callback_ns;
+	/* Whether it joined a commit of the compositor's. The rest is of that commit. */
+	int64_t exact;
+	int64_t card, crtc, submit_ns, ready_ns, blank_ns;
+	/* The commit before that one. Its submit and fence are given only if it was late. */
+	int64_t prior_submit_ns, prior_ready_ns, prior_display_ns;
+};
+
 struct present {
 	/* 0 if unknown. */
 	int64_t epoch, id, outcome, period_ns;
@@ -98,6 +125,33 @@ struct present {
 	int64_t cpu_since_ns;
 	int64_t ran_ns, waited_ns, worker_waited_ns;
 	struct process process;
+	struct route route;
+};
+
+enum window_protocol {
+	PROTOCOL_WAYLAND = 1,
+	PROTOCOL_XWAYLAND,
+	PROTOCOL_X11
+};
+
+struct window_facts {
+	struct process process;
+	char title[TITLE_SIZE];
+	/* 0 if unknown. */
+	int64_t protocol;
+	int64_t subsurface, feedback, module, from_ns;
+};
+
+enum window_state_name {
+	WINDOW_WAITING = 1,
+	WINDOW_HIDDEN,
+	WINDOW_CLOSED
+};
+
+struct window_state {
+	/* 0 if unknown. */
+	int64_t state;
+	int64_t waiting_since_ns;
 };
 
 struct step {
@@ -132,9 +186,18 @@ enum end_reason {
 	END_ERROR
 };
 
+/* Why run saw no frame of its program. */
+enum unseen {
+	UNSEEN_NO_SERVER = 1,
+	UNSEEN_NO_RELAY,
+	UNSEEN_NO_CONNECTION,
+	UNSEEN_NO_BUFFER,
+	UNSEEN_NO_PRESENT
+};
+
 /* Of the recording, or of a card. */
 struct ending {
-	int64_t reason, status;
+	int64_t reason, status, unseen;
 };
 
 struct event {
@@ -148,6 +211,8 @@ struct event {
 		struct counters counters;
 		struct loss lost;
 		struct history_reach history;
+		struct window_facts window;
+		struct window_state state;
 		struct card_facts card;
 		struct header header;
 		struct ending end;
@@ -165,6 +230,16 @@ static inline bool is_known(int64_t value)
 static inline bool same_subject(const struct subject_id *a, const struct subject_id *b)
 {
 	return a->kind == b->kind && a->card == b->card && a->number == b->number;
+}
+
+static inline bool event_has_present(const struct event *event)
+{
+	return event->kind == EVENT_PRESENT || event->kind == EVENT_WINDOW_FRAME;
+}
+
+static inline bool event_is_loss(const struct event *event)
+{
+	return event->kind == EVENT_LOST || event->kind == EVENT_WINDOW_LOST;
 }
 
 static inline bool present_is_frame(const struct present *present)

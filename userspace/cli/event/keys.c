@@ -26,6 +26,7 @@
 
 #define CARD_KEY SHORT("card", subject.card, REQUIRED)
 #define CRTC_KEYS CARD_KEY, SHORT("crtc", subject.number, REQUIRED)
+#define WINDOW_KEY SHORT("window", subject.number, REQUIRED)
 #define RECORD_KEYS LONG("sequence", sequence, OPTIONAL), LONG("time_ns", time_ns, OPTIONAL)
 #define DISPLAY_KEYS \
 	TEXT("connector", epoch.display.connector), \
@@ -52,6 +53,7 @@ static const struct key header_keys[] = {
 	NUMBER("start_unix_ns", header.start_unix_ns, .most = 4 * EVENT_MAX_VALUE, OR_UNKNOWN,
 	       .flags = KEY_MAY_BE_ROUNDED),
 	LONG("since_ns", header.since_ns, OR_UNKNOWN),
+	TEXT("command", header.command, .flags = KEY_OPTIONAL),
 	{},
 };
 
@@ -160,10 +162,63 @@ static const struct key counters_keys[] = {
 	{},
 };
 
+static const struct key window_keys[] = {
+	WINDOW_KEY,
+	SHORT("pid", window.process.pid, OR_ZERO),
+	TEXT("comm", window.process.comm),
+	TEXT("title", window.title),
+	NAME("protocol", window.protocol, protocol_names, OR_ZERO),
+	BOOLEAN("subsurface", window.subsurface, DEFAULT(false)),
+	BOOLEAN("feedback", window.feedback, DEFAULT(true)),
+	BOOLEAN("module", window.module, OR_UNKNOWN),
+	LONG("from_ns", window.from_ns, OR_UNKNOWN),
+	{},
+};
+
+static const struct key window_frame_keys[] = {
+	WINDOW_KEY,
+	LONG("id", present.id, OR_ZERO),
+	NAME("outcome", present.outcome, window_outcome_names, OR_ZERO),
+	LONG("commit_ns", present.submit_ns, OR_UNKNOWN),
+	LONG("display_ns", present.display_ns, OR_UNKNOWN),
+	LONG("refresh", present.refresh, OR_UNKNOWN),
+	BOOLEAN("exact", present.route.exact, OR_UNKNOWN),
+	MASK("flags", present.flags, window_frame_flag_names, DEFAULT(0)),
+	LONG("period_ns", present.period_ns, OR_ZERO),
+	LONG("asked_ns", present.route.asked_ns, OPTIONAL),
+	LONG("callback_ns", present.route.callback_ns, OPTIONAL),
+	LONG("ready_ns", present.ready_ns, OPTIONAL),
+	SHORT("card", present.route.card, OPTIONAL),
+	SHORT("crtc", present.route.crtc, OPTIONAL),
+	LONG("submit_ns", present.route.submit_ns, OPTIONAL),
+	LONG("flip_ready_ns", present.route.ready_ns, OPTIONAL),
+	LONG("blank_ns", present.route.blank_ns, OPTIONAL),
+	LONG("prior_submit_ns", present.route.prior_submit_ns, OPTIONAL),
+	LONG("prior_ready_ns", present.route.prior_ready_ns, OPTIONAL),
+	LONG("prior_display_ns", present.route.prior_display_ns, OPTIONAL),
+	{},
+};
+
+static const struct key window_state_keys[] = {
+	WINDOW_KEY,
+	NAME("state", state.state, window_state_names, OR_ZERO),
+	LONG("time_ns", time_ns, OR_UNKNOWN),
+	LONG("waiting_since_ns", state.waiting_since_ns, OR_UNKNOWN),
+	{},
+};
+
+static const struct key window_lost_keys[] = {
+	WINDOW_KEY,
+	LONG("count", lost.count, REQUIRED),
+	LONG("time_ns", time_ns, OPTIONAL),
+	{},
+};
+
 static const struct key end_keys[] = {
 	LONG("end_ns", time_ns, OR_UNKNOWN),
 	NAME("reason", end.reason, end_reason_names, UNREAD),
 	SHORT("status", end.status, UNREAD),
+	NAME("unseen", end.unseen, unseen_names, OR_ZERO, .flags = KEY_OPTIONAL),
 	{},
 };
 
@@ -186,6 +241,10 @@ const struct event_type event_types[EVENT_KIND_COUNT] = {
 	[EVENT_COUNTERS] = { "counters", SUBJECT_DISPLAY, counters_keys, UP_TO(counters) },
 	[EVENT_LOST] = { "lost", SUBJECT_DISPLAY, lost_keys, UP_TO(lost) },
 	[EVENT_HISTORY] = { "history", SUBJECT_DISPLAY, history_keys, UP_TO(history) },
+	[EVENT_WINDOW] = { "window", SUBJECT_WINDOW, window_keys, UP_TO(window) },
+	[EVENT_WINDOW_FRAME] = { "window_frame", SUBJECT_WINDOW, window_frame_keys, UP_TO(present) },
+	[EVENT_WINDOW_STATE] = { "window_state", SUBJECT_WINDOW, window_state_keys, UP_TO(state) },
+	[EVENT_WINDOW_LOST] = { "window_lost", SUBJECT_WINDOW, window_lost_keys, UP_TO(lost) },
 	[EVENT_CARD] = { "card", SUBJECT_CARD, card_keys, UP_TO(card) },
 	[EVENT_CARD_REMOVED] = { "card_removed", SUBJECT_CARD, card_removed_keys, UP_TO(end) },
 	[EVENT_HEADER] = { "header", SUBJECT_NONE, header_keys, UP_TO(header) },
@@ -208,5 +267,11 @@ void event_init(struct event *event, enum event_kind kind)
 	event->kind = kind;
 	event->subject.kind = event_types[kind].subject;
 	event->sequence = event->time_ns = UNKNOWN;
+	/* What only a display's commit has is unknown. */
+	if (kind == EVENT_WINDOW_FRAME) {
+		keys_clear(present_keys, event);
+		event->subject.card = 0;
+		event->present.changes = PRESENTSTAT_CHANGE_FRAME;
+	}
 	keys_clear(event_types[kind].keys, event);
 }

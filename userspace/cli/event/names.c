@@ -99,3 +99,40 @@ const struct name end_reason_names[] = {
 	{ END_ERROR, "error" },
 	{},
 };
+
+const struct name unseen_names[] = {
+	{ UNSEEN_NO_SERVER, "no_server" },	   { UNSEEN_NO_RELAY, "no_relay" },
+	{ UNSEEN_NO_CONNECTION, "no_connection" }, { UNSEEN_NO_BUFFER, "no_buffer" },
+	{ UNSEEN_NO_PRESENT, "no_present" },	   {},
+};
+
+const struct name protocol_names[] = {
+	{ PROTOCOL_WAYLAND, "wayland" },
+	{ PROTOCOL_XWAYLAND, "xwayland" },
+	{ PROTOCOL_X11, "x11" },
+	{},
+};
+
+const struct name window_state_names[] = {
+	{ WINDOW_WAITING, "waiting" },
+	{ WINDOW_HIDDEN, "hidden" },
+	{ WINDOW_CLOSED, "closed" },
+	{},
+};
+
+const struct name window_outcome_names[] = {
+	{ PRESENTSTAT_OUTCOME_SHOWN, "shown" },
+	{ PRESENTSTAT_OUTCOME_SUPERSEDED, "discarded" },
+	{ PRESENTSTAT_OUTCOME_UNOBSERVED, "unobserved" },
+	{},
+};
+
+const struct name window_frame_flag_names[] = {
+	{ PRESENTSTAT_PRESENT_ASYNC, "async" },
+	{ PRESENTSTAT_PRESENT_VRR, "vrr" },
+	{ PRESENTSTAT_PRESENT_FENCED, "fenced" },
+	{ FRAME_DIRECT, "direct" },
+	{ FRAME_UNANSWERED, "unanswered" },
+	{ FRAME_FLIP_FENCED, "flip_fenced" },
+	{},
+};

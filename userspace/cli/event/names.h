@@ -11,6 +11,10 @@ extern const struct name outcome_names[];
 extern const struct name epoch_reason_names[];
 extern const struct name lost_reason_names[];
 extern const struct name end_reason_names[];
+extern const struct name unseen_names[];
+extern const struct name protocol_names[];
+extern const struct name window_state_names[];
+extern const struct name window_outcome_names[];
 extern const struct name frame_status_names[];
 /* A driver-defined step goes by the name of the first of its range. */
 extern const struct name step_type_names[];
@@ -18,6 +22,7 @@ extern const struct name step_type_names[];
 /* The values of these are bits. */
 extern const struct name change_names[];
 extern const struct name present_flag_names[];
+extern const struct name window_frame_flag_names[];
 extern const struct name report_flag_names[];
 extern const struct name line_type_names[];
 

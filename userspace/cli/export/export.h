@@ -7,6 +7,7 @@
 #include "cli/util/destination.h"
 
 struct export_job {
+	const struct export_format *format;
 	struct destination destination;
 	/* The destination's text. */
 	struct buffer *out;
@@ -17,13 +18,17 @@ struct export_job {
 	/* For a trace: how many it has, and whether its last event has arguments. */
 	int processes;
 	bool in_arguments;
+	/* For a CSV: the row of a window that is being written, all such rows, and an errno. */
+	struct buffer row;
+	FILE *window_rows;
+	int window_error;
 };
 
 /* Any function may be NULL. */
 struct export_format {
 	const char *name;
-	/* A file holds the frames of one CRTC only, and has no place to mark a loss. */
-	bool is_csv;
+	/* Only a CSV has this. It holds one subject, and has no place to mark a loss. */
+	void (*write_head)(struct buffer *out, const struct subject *subject);
 	bool can_compare;
 	void (*begin)(struct export_job *job);
 	/* Its data becomes the job. */

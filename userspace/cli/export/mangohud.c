@@ -2,7 +2,7 @@
 /* MangoHud's log: a row a frame time, as the display had it. */
 #include <math.h>
 
-#include "cli/export/export.h"
+#include "cli/export/csv.h"
 #include "cli/util/escape.h"
 
 static void write_head(struct buffer *out, const struct subject *subject)
@@ -15,27 +15,25 @@ static void write_head(struct buffer *out, const struct subject *subject)
 	buffer_add(out, ",\nfps,frametime,elapsed\n");
 }
 
-static void add_frame(void *data, struct subject *subject, const struct frame *frame)
+static void add_frame(void *job, struct subject *subject, const struct frame *frame)
 {
-	struct export_job *job = data;
-	struct buffer *out = job->out;
+	struct buffer *out;
 
 	/* A frame time of 0 has no rate, and mangoplot stops at a rate that is no number. */
 	if (frame->interval_ns <= 0)
 		return;
-	if (!job->entries)
-		write_head(out, subject);
+	out = csv_begin_row(job, subject);
 	buffer_add_fixed(out, llround(1e6 * NS_PER_S / frame->interval_ns), 6);
 	buffer_add(out, ",");
 	buffer_add_fixed(out, frame->interval_ns, 6);
 	buffer_add(out, ",");
 	buffer_add_int(out, frame->present.display_ns - subject->analysis->origin_ns);
 	buffer_add(out, "\n");
-	export_count_entry(job);
+	csv_end_row(job, subject);
 }
 
 const struct export_format mangohud_format = {
 	.name = "mangohud",
-	.is_csv = true,
+	.write_head = write_head,
 	.listener = { .frame = add_frame },
 };

@@ -7,25 +7,33 @@
 #include "cli/export/sent-trace.h"
 #include "cli/view/verdict.h"
 
-static void name_frame(struct trace_track track, const struct present *present)
+static void name_frame(struct trace_track track, const struct subject *subject,
+		       const struct present *present)
 {
 	trace_int(track, "id", present->id ?: UNKNOWN);
 	trace_text(track, "outcome",
-		   name_of(outcome_names, present->outcome ?: PRESENTSTAT_OUTCOME_UNOBSERVED));
+		   name_of(subject_is_window(subject) ? window_outcome_names : outcome_names,
+			   present->outcome ?: PRESENTSTAT_OUTCOME_UNOBSERVED));
 	trace_text(track, "process", present->process.comm);
 	trace_int(track, "pid", present->process.pid ?: UNKNOWN);
 	trace_int(track, "refresh", present->refresh);
+	if (subject_is_window(subject) && present_is_shown(present))
+		trace_text(track, "time", present->route.exact > 0 ? "exact" : "reported");
 }
 
 static void add_stages(struct trace_track lane, const struct present *present)
 {
 	int64_t ready_ns = MAX(MIN(present->ready_ns, present->display_ns), present->submit_ns);
+	int64_t flip_ns = MAX(MIN(present->route.submit_ns, present->display_ns), ready_ns);
+	bool joined = present->route.exact > 0 && is_known(present->route.submit_ns);
 
-	if (!is_known(present->ready_ns))
-		return;
 	if (ready_ns > present->submit_ns)
 		trace_slice(lane, "waiting for the GPU", present->submit_ns, ready_ns);
-	if (ready_ns < present->display_ns)
+	if (joined && ready_ns < flip_ns)
+		trace_slice(lane, "in the compositor", ready_ns, flip_ns);
+	if (joined && flip_ns < present->display_ns)
+		trace_slice(lane, "submitted to the display", flip_ns, present->display_ns);
+	if (!joined && is_known(present->ready_ns) && ready_ns < present->display_ns)
 		trace_slice(lane, "ready", ready_ns, present->display_ns);
 }
 
@@ -48,14 +56,14 @@ static void add_pending(struct export_job *job, struct subject *subject, const s
 	    present->submit_ns <= time_ns &&
 	    trace_find_free(&lane, TRACE_LANES, present->submit_ns)) {
 		trace_slice(lane, name, present->submit_ns, time_ns);
-		name_frame(lane, present);
+		name_frame(lane, subject, present);
 		add_stages(lane, present);
 		return;
 	}
 	trace_instant(trace_track(job, subject, TRACK_EVENTS),
 		      present_is_dropped(present) ? "dropped frame" : name,
 		      is_known(time_ns) ? time_ns : latest_ns(subject));
-	name_frame(lane, present);
+	name_frame(lane, subject, present);
 }
 
 /* One that has a frame time waits until it is judged. */
@@ -94,8 +102,9 @@ static void mark(struct trace_track events, const struct frame *frame, const cha
 
 static void add_judged(void *job, struct subject *subject, const struct frame *frame)
 {
-	static const char *const missed[] = { "missed: submit", "missed: gpu", "missed: driver",
-					      "missed: cpu", "missed: grabber" };
+	static const char *const missed[] = { "missed: submit",	 "missed: gpu",
+					      "missed: driver",	 "missed: cpu",
+					      "missed: grabber", "missed: compositor" };
 	struct trace_track events = trace_track(job, subject, TRACK_EVENTS);
 
 	if (!frame->time.unfinished)
@@ -104,7 +113,9 @@ static void add_judged(void *job, struct subject *subject, const struct frame *f
 	mark(events, frame, "held by the grabber", "ms", frame->held ? frame->grab_wait_ns : 0, 6);
 	mark(events, frame, "hitch", "ms", frame->time.lost_ns, 6);
 	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-		mark(events, frame, missed[cause], "refreshes", frame->missed[cause], 0);
+		mark(events, frame,
+		     frame->of_window && cause == CAUSE_SUBMIT ? "missed: app" : missed[cause],
+		     "refreshes", frame->missed[cause], 0);
 }
 
 static void add_event(void *job, struct subject *subject, const struct event *event)
@@ -113,7 +124,11 @@ static void add_event(void *job, struct subject *subject, const struct event *ev
 
 	if (event->kind == EVENT_FRAME_REPORT) {
 		trace_report(events, &event->report, latest_ns(subject));
-	} else if (event->kind == EVENT_LOST) {
+	} else if (event->kind == EVENT_WINDOW_STATE) {
+		if (event->state.state && is_known(event->time_ns))
+			trace_instant(events, name_of(window_state_names, event->state.state),
+				      event->time_ns);
+	} else if (event_is_loss(event)) {
 		bool reports = lost_only_reports(event->lost.types);
 
 		trace_instant(events, reports ? "lost frame reports" : "lost records",

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "cli/export/export.h"
+#include "cli/export/csv.h"
 #include "cli/util/escape.h"
 
 #define COLUMNS                                                                             \
@@ -25,12 +25,25 @@ static void write_number(struct buffer *out, bool known, int64_t value, int deci
 		buffer_add_fixed(out, value, decimals);
 }
 
+static const char *present_mode(const struct subject *subject, const struct present *present)
+{
+	if (!subject_is_window(subject))
+		return ",Hardware: Legacy Flip";
+	if (present->flags & FRAME_DIRECT)
+		return ",Hardware: Independent Flip";
+	/* A buffer in the CPU's memory has no fence. X11 tells neither. */
+	if (subject->window.facts.protocol == PROTOCOL_X11)
+		return ",Other";
+	return present->flags & PRESENTSTAT_PRESENT_FENCED ? ",Composed: Flip" :
+							     ",Composed: Copy with CPU GDI";
+}
+
 static void write_row(struct buffer *out, const struct subject *subject, const struct frame *frame,
-		      const struct swap_chain *chain)
+		      const struct swap_chain *chain, int64_t time_ns)
 {
 	const struct present *present = &frame->present;
 	bool async = present->flags & PRESENTSTAT_PRESENT_ASYNC,
-	     dropped = present_is_dropped(present);
+	     dropped = present_is_dropped(present), committed = is_known(present->submit_ns);
 
 	add_csv_text(out, present->process.comm[0] ? present->process.comm : "<unknown>");
 	write_number(out, present->process.pid, present->process.pid, 0);
@@ -38,41 +51,45 @@ static void write_row(struct buffer *out, const struct subject *subject, const s
 	write_number(out, async || subject->display.clock == PRESENTSTAT_CLOCK_VBLANK, !async, 0);
 	buffer_add(out, ",NA");
 	write_number(out, dropped || present->outcome == PRESENTSTAT_OUTCOME_SHOWN, dropped, 0);
-	write_number(out, true, present->submit_ns - subject->analysis->origin_ns, 9);
+	write_number(out, true, time_ns - subject->analysis->origin_ns, 9);
 	buffer_add(out, ",NA");
-	write_number(out, true, present->submit_ns - chain->submit_ns, 6);
+	write_number(out, true, time_ns - chain->submit_ns, 6);
 	write_number(out, true, async, 0);
-	buffer_add(out, ",Hardware: Legacy Flip");
-	write_number(out, is_known(present->ready_ns), present->ready_ns - present->submit_ns, 6);
-	write_number(out, present_is_shown(present), present->display_ns - present->submit_ns, 6);
+	buffer_add(out, present_mode(subject, present));
+	write_number(out, committed && is_known(present->ready_ns),
+		     present->ready_ns - present->submit_ns, 6);
+	write_number(out, committed && present_is_shown(present),
+		     present->display_ns - present->submit_ns, 6);
 	write_number(out, is_known(frame->interval_ns), frame->interval_ns, 6);
 	buffer_add(out, "\n");
 }
 
-static void begin(struct export_job *job)
+static void write_head(struct buffer *out, const struct subject *subject)
 {
-	buffer_add(job->out, COLUMNS);
+	(void)subject;
+	buffer_add(out, COLUMNS);
 }
 
-static void add_frame(void *data, struct subject *subject, const struct frame *frame)
+static void add_frame(void *job, struct subject *subject, const struct frame *frame)
 {
 	struct swap_chain *chain = export_state(subject, sizeof(*chain));
 	const struct present *present = &frame->present;
-	struct export_job *job = data;
+	/* X11 tells only when a frame was shown. */
+	int64_t time_ns = subject->window.facts.protocol == PROTOCOL_X11 ? present->display_ns :
+									   present->submit_ns;
 
 	if (!chain->address[0])
 		snprintf(chain->address, sizeof(chain->address),
 			 ",0x%08" PRIX64 "%08" PRIX64 ",Other", subject->id.card,
 			 subject->id.number);
 	/* CapFrameX would read a row with no msBetweenPresents as a frame of 0 ms at time 0. */
-	if (chain->has_previous && chain->epoch == present->epoch &&
-	    chain->submit_ns <= present->submit_ns) {
-		write_row(job->out, subject, frame, chain);
-		export_count_entry(job);
+	if (chain->has_previous && chain->epoch == present->epoch && chain->submit_ns <= time_ns) {
+		write_row(csv_begin_row(job, subject), subject, frame, chain, time_ns);
+		csv_end_row(job, subject);
 	}
-	chain->has_previous = is_known(present->submit_ns);
+	chain->has_previous = is_known(time_ns);
 	chain->epoch = present->epoch;
-	chain->submit_ns = present->submit_ns;
+	chain->submit_ns = time_ns;
 }
 
 static void add_event(void *job, struct subject *subject, const struct event *event)
@@ -80,13 +97,12 @@ static void add_event(void *job, struct subject *subject, const struct event *ev
 	struct swap_chain *chain = export_state(subject, sizeof(*chain));
 
 	(void)job;
-	if (event->kind == EVENT_LOST && !lost_only_reports(event->lost.types))
+	if (event_is_loss(event) && !lost_only_reports(event->lost.types))
 		chain->has_previous = false;
 }
 
 const struct export_format presentmon_format = {
 	.name = "presentmon",
-	.is_csv = true,
-	.begin = begin,
+	.write_head = write_head,
 	.listener = { .frame = add_frame, .event = add_event },
 };

@@ -159,7 +159,7 @@ bool cards_open(struct cards *cards, const struct selection *selection)
 		return true;
 	if (cards->refusal_count)
 		return false;
-	if (!selection_is_all(selection))
+	if (selection_names_displays(selection))
 		return explain_no_match(cards);
 	message("the module is loaded, but no graphics card has a CRTC");
 	return true;

@@ -44,7 +44,8 @@ static int64_t unix_time_ns(int64_t monotonic_ns)
 	return now.tv_sec * NS_PER_S + now.tv_nsec - (presentstat_now_ns() - monotonic_ns);
 }
 
-void feed_header(struct feed *feed, const struct card *cards, int64_t start_ns, int64_t since_ns)
+void feed_header(struct feed *feed, const struct card *cards, int64_t start_ns, int64_t since_ns,
+		 const char *command)
 {
 	const char *drivers[CARDS_MAX + 1] = {}, **driver = drivers;
 	struct utsname system = {};
@@ -58,6 +59,7 @@ void feed_header(struct feed *feed, const struct card *cards, int64_t start_ns, 
 	COPY(event.header.machine, system.machine);
 	COPY(event.header.module_version, cards ? cards->info->version : "");
 	COPY(event.header.tool_version, PRESENTSTAT_VERSION);
+	COPY(event.header.command, command);
 	event.header.format = RECORDING_FORMAT;
 	event.header.drivers = drivers;
 	event.header.start_ns = start_ns;
@@ -66,9 +68,17 @@ void feed_header(struct feed *feed, const struct card *cards, int64_t start_ns, 
 	feed->sink(feed->data, &event);
 }
 
+static const char *give(void *data, const struct event *event)
+{
+	struct feed *feed = data;
+
+	flips_add(&feed->flips, event);
+	return feed->windows_only ? NULL : feed->sink(feed->data, event);
+}
+
 static void sample_crtc(struct card *card, struct fed_crtc *crtc, bool last)
 {
-	const struct feed *feed = card->fed->feed;
+	struct feed *feed = card->fed->feed;
 	struct presentstat_sample sample;
 	const struct presentstat_stats *stats = &sample.stats;
 	struct event event;
@@ -94,7 +104,7 @@ static void sample_crtc(struct card *card, struct fed_crtc *crtc, bool last)
 		event.counters.from_ns = crtc->first.now_ns;
 		event.counters.cursor_moves = stats->cursor_moves - crtc->first.cursor_moves;
 	}
-	feed->sink(feed->data, &event);
+	give(feed, &event);
 }
 
 void feed_sample(struct card *cards)
@@ -116,7 +126,7 @@ static void give_card(struct feed *feed, const struct card *card)
 	event.card.supported = card_is_supported(card);
 	event.card.privileged = !!(card->info->flags & PRESENTSTAT_CARD_PRIVILEGED);
 	event.card.ring_records = card->info->ring_records;
-	feed->sink(feed->data, &event);
+	give(feed, &event);
 }
 
 static void give_history(struct feed *feed, const struct card *card, uint32_t crtc_id,
@@ -129,7 +139,7 @@ static void give_history(struct feed *feed, const struct card *card, uint32_t cr
 	event.history.overwritten = history->oldest.sequence;
 	if (history->oldest_report.type)
 		event.history.reports_from_ns = history_report_reach_ns(history, feed->from_ns);
-	feed->sink(feed->data, &event);
+	give(feed, &event);
 }
 
 void feed_add_card(struct feed *feed, struct card *card)
@@ -149,8 +159,7 @@ void feed_add_card(struct feed *feed, struct card *card)
 	for (unsigned int i = 0; i < card->crtc_count; i++) {
 		struct fed_crtc *crtc = &card->fed->crtcs[i];
 
-		crtc->track =
-			(struct track){ feed->sink, feed->data, card->info, card->crtcs[i], 0 };
+		crtc->track = (struct track){ give, feed, card->info, card->crtcs[i], 0 };
 		track_begin(&crtc->track, &histories[i]);
 		give_history(feed, card, card->crtcs[i].crtc_id, &histories[i]);
 		sample_crtc(card, crtc, false);
@@ -206,6 +215,6 @@ void feed_remove_card(struct card *card, int error)
 	init_for(&event, EVENT_CARD_REMOVED, card, 0);
 	event.time_ns = presentstat_now_ns();
 	event.end.reason = error == -ENODEV ? END_UNPLUGGED : END_ERROR;
-	feed->sink(feed->data, &event);
+	give(feed, &event);
 	feed->failed |= error != -ENODEV;
 }

@@ -5,6 +5,7 @@
 
 #include "cli/event/event.h"
 #include "cli/live/card.h"
+#include "cli/live/join.h"
 
 struct feed {
 	/* It cannot refuse. */
@@ -16,10 +17,14 @@ struct feed {
 	bool history_only;
 	/* Set if records are missing because a card could not be read. */
 	bool failed;
+	/* The cards are read only so that windows' frames can join their commits. */
+	bool windows_only;
+	struct flips flips;
 };
 
-/* @since_ns is how much history was asked for, or 0. */
-void feed_header(struct feed *feed, const struct card *cards, int64_t start_ns, int64_t since_ns);
+/* @since_ns is how much history was asked for, or 0. @command is empty unless it is run's. */
+void feed_header(struct feed *feed, const struct card *cards, int64_t start_ns, int64_t since_ns,
+		 const char *command);
 
 void feed_add_card(struct feed *feed, struct card *card);
 /* Delivers the records that are waiting. Returns as card_read() does. */

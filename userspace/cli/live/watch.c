@@ -17,8 +17,11 @@
 
 struct watch {
 	struct cards cards;
+	struct windows windows;
 	struct feed *feed;
 	int inotify_fd;
+	/* A program that is being run is measured with or without cards, and with no complaint. */
+	bool quiet;
 	bool lost_access;
 };
 
@@ -45,8 +48,11 @@ static bool watch_nodes(struct watch *watch)
 	watch->inotify_fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
 	if (watch->inotify_fd >= 0 &&
 	    inotify_add_watch(watch->inotify_fd, "/dev", IN_CREATE | IN_MOVED_TO) >= 0 &&
-	    watch_node_directory(watch))
+	    watch_node_directory(watch)) {
+		/* A relay sets its socket's mode once it listens. */
+		inotify_add_watch(watch->inotify_fd, getenv("XDG_RUNTIME_DIR") ?: "", IN_ATTRIB);
 		return true;
+	}
 	report_watch_failure();
 	return false;
 }
@@ -113,23 +119,48 @@ static bool serve_cards(struct watch *watch)
 
 void watch_dispatch(struct watch *watch)
 {
+	int64_t now_ns = presentstat_now_ns();
 	bool changed = nodes_changed(watch);
 
+	if (changed)
+		windows_rescan(&watch->windows);
 	/* A rescan skips numbers that are open, so every unplug calls for another. */
 	while (serve_cards(watch) || changed) {
 		cards_rescan(&watch->cards);
 		changed = false;
 	}
-	cards_report_refusals(&watch->cards, PERMISSION_PATIENCE_NS);
+	if (!watch->quiet)
+		cards_report_refusals(&watch->cards, PERMISSION_PATIENCE_NS);
+	windows_read(&watch->windows, now_ns, watch->cards.first);
 }
 
-struct watch *watch_open(const struct selection *selection, struct feed *feed)
+static bool open_cards(struct watch *watch, const struct selection *selection)
+{
+	if (watch->quiet) {
+		cards_rescan(&watch->cards);
+		return true;
+	}
+	if (cards_open(&watch->cards, selection))
+		return true;
+	if (selection_names_displays(selection) || !windows_have_source(&watch->windows))
+		return false;
+	message("going on with windows alone, at the times that their compositor reports");
+	return true;
+}
+
+struct watch *watch_open(const struct selection *selection, const struct window_wish *wish,
+			 struct feed *feed)
 {
 	struct watch *watch = must(calloc(1, sizeof(*watch)));
+	bool watching;
 
 	watch->feed = feed;
-	/* In this order no card can slip in between. */
-	if (watch_nodes(watch) && cards_open(&watch->cards, selection))
+	watch->quiet = wish->of_command;
+	feed->windows_only = !selection_takes_displays(selection);
+	/* In this order no card or relay can slip in between. */
+	watching = watch_nodes(watch) || watch->quiet;
+	windows_open(&watch->windows, selection, wish, feed);
+	if (watching && open_cards(watch, selection))
 		return watch;
 	watch_close(watch);
 	return NULL;
@@ -137,11 +168,14 @@ struct watch *watch_open(const struct selection *selection, struct feed *feed)
 
 void watch_close(struct watch *watch)
 {
-	cards_report_refusals(&watch->cards, 0);
+	windows_close(&watch->windows);
+	if (!watch->quiet)
+		cards_report_refusals(&watch->cards, 0);
 	while (watch->cards.first)
 		remove_card(watch, watch->cards.first, 0);
 	if (watch->inotify_fd >= 0)
 		close(watch->inotify_fd);
+	flips_free(&watch->feed->flips);
 	free(watch);
 }
 
@@ -159,13 +193,18 @@ short watch_wait(const struct watch *watch, int fd, int64_t until_ns)
 			fds[count++] = (struct pollfd){ .fd = presentstat_get_fd(card->handle),
 							.events = POLLIN };
 	}
-	poll_until(fds, count, until_ns);
+	poll_until(fds, count, MIN(until_ns, watch->windows.due_ns));
 	return fds[0].revents;
 }
 
 bool watch_lost_access(const struct watch *watch)
 {
 	return watch->lost_access;
+}
+
+struct windows *watch_windows(struct watch *watch)
+{
+	return &watch->windows;
 }
 
 struct card *watch_cards(const struct watch *watch)

@@ -104,7 +104,8 @@ static void write_members(struct buffer *out, const struct key *keys, const void
 		bool unknown = key->type <= KEY_MASK && !(key->flags & KEY_HAS_DEFAULT) &&
 			       *(const int64_t *)member == key->missing;
 
-		if (unknown && (key->flags & KEY_OPTIONAL))
+		if ((key->flags & KEY_OPTIONAL) &&
+		    (unknown || (key->type == KEY_TEXT && !*(const char *)member)))
 			continue;
 		buffer_add(out, "\"");
 		buffer_add_bytes(out, key->name, key->name_length);

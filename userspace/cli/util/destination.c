@@ -208,6 +208,13 @@ static void write_text(struct destination *destination)
 	text->length = 0;
 }
 
+void destination_restart(struct destination *destination)
+{
+	destination->text.length = 0;
+	if (fseek(destination->draft, 0, SEEK_SET) || ftruncate(fileno(destination->draft), 0))
+		destination->error = destination->error ?: errno;
+}
+
 void destination_spill(struct destination *destination)
 {
 	if (destination->text.length >= SPILL_SIZE)

@@ -30,6 +30,8 @@ bool destination_open(struct destination *destination, const char *name, char *c
 bool destination_publish(struct destination *destination);
 /* Moves the text to the draft, once there is enough of it. */
 void destination_spill(struct destination *destination);
+/* Forgets all that has been written. */
+void destination_restart(struct destination *destination);
 
 /* Discards the draft, unless it was published. */
 void destination_close(struct destination *destination);

@@ -8,6 +8,8 @@
 #include "cli/util/options.h"
 
 #define MOST_FPS 10000
+/* The kernel keeps no more of a process's name. */
+#define COMM_LENGTH 15
 
 int option_next(int argc, char **argv, const char *letters, const struct option *options)
 {
@@ -75,12 +77,29 @@ static void select_crtc(const char *command, struct selection *selection)
 	}
 }
 
+static void select_window(const char *command, int option, struct selection *selection)
+{
+	if (selection_names_windows(selection))
+		exit_usage(command, "give only one --process or --window");
+	if (option == OPTION_PROCESS && !optarg[0])
+		exit_usage(command, "--process takes a name or a pid");
+	if (option == OPTION_PROCESS)
+		selection->process = optarg;
+	else if (parse_id(optarg, '\0') > 0)
+		selection->window = parse_id(optarg, '\0');
+	else
+		exit_usage(command, "--window takes a number that the report shows, not '%s'",
+			   optarg);
+}
+
 void option_select(const char *command, int option, struct selection *selection)
 {
 	const char *number = skip_prefix(skip_prefix(optarg, "/dev/dri/"), "card");
 
+	if (option == OPTION_PROCESS || option == OPTION_WINDOW)
+		select_window(command, option, selection);
 	/* A connector's name is unmistakable, whichever option brings it. */
-	if (option == OPTION_CRTC || (isalpha((unsigned char)*optarg) && strchr(optarg, '-')))
+	else if (option == OPTION_CRTC || (isalpha((unsigned char)*optarg) && strchr(optarg, '-')))
 		select_crtc(command, selection);
 	else
 		select_card(command, parse_id(number, '\0'), selection);
@@ -133,9 +152,37 @@ void option_scope(const char *command, int option, struct scope *scope)
 		exit_usage(command, "--to must be later than --from");
 }
 
-bool selection_is_all(const struct selection *selection)
+bool selection_names_displays(const struct selection *selection)
 {
-	return !selection->one_card && !selection->crtc_id && !selection->connector;
+	return selection->one_card || selection->crtc_id || selection->connector;
+}
+
+bool selection_names_windows(const struct selection *selection)
+{
+	return selection->process || selection->window;
+}
+
+bool selection_takes_displays(const struct selection *selection)
+{
+	return selection_names_displays(selection) || !selection_names_windows(selection);
+}
+
+bool selection_takes_windows(const struct selection *selection)
+{
+	return selection_names_windows(selection) || !selection_names_displays(selection);
+}
+
+bool selection_has_window(const struct selection *selection, int64_t number, int64_t pid,
+			  const char *comm)
+{
+	const char *process = selection->process;
+
+	if (!process)
+		return selection_takes_windows(selection) &&
+		       (!selection->window || selection->window == number);
+	return (pid && parse_id(process, '\0') == pid) ||
+	       (comm[0] && !strncasecmp(basename(process), comm, COMM_LENGTH)) ||
+	       !strcasecmp(process, comm);
 }
 
 bool selection_has(const struct selection *selection, unsigned int card, uint32_t crtc_id,

@@ -7,13 +7,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The CRTCs that a command is about. Zeroed, it selects all. */
+/* The CRTCs and windows that a command is about. Zeroed, it selects all. */
 struct selection {
 	bool one_card;
 	unsigned int card;
 	/* At most one of these is given. */
 	uint32_t crtc_id;
 	const char *connector;
+	/* A pid or a name. */
+	const char *process;
+	uint32_t window;
 };
 
 /* What to judge, and by what. Zeroed, it is everything, with no target. */
@@ -27,6 +30,8 @@ struct scope {
 enum {
 	OPTION_CARD = 0x100,
 	OPTION_CRTC,
+	OPTION_PROCESS,
+	OPTION_WINDOW,
 	OPTION_FPS,
 	OPTION_FROM,
 	OPTION_TO,
@@ -38,7 +43,9 @@ enum {
 #define SELECTION_OPTIONS \
 	{ "card", required_argument, NULL, OPTION_CARD }, \
 	{ "crtc", required_argument, NULL, OPTION_CRTC }
-#define SCOPE_OPTIONS SELECTION_OPTIONS, \
+#define PROCESS_OPTION { "process", required_argument, NULL, OPTION_PROCESS }
+#define SCOPE_OPTIONS SELECTION_OPTIONS, PROCESS_OPTION, \
+	{ "window", required_argument, NULL, OPTION_WINDOW }, \
 	{ "fps", required_argument, NULL, OPTION_FPS }, \
 	{ "from", required_argument, NULL, OPTION_FROM }, \
 	{ "to", required_argument, NULL, OPTION_TO }
@@ -47,9 +54,11 @@ enum {
 #define SELECTION_HELP                                                    \
 	"  --card N           only /dev/dri/cardN (default: all cards)\n" \
 	"  --crtc ID          only this CRTC, or the one that drives a connector: DP-1\n"
+#define PROCESS_HELP "  --process NAME     only the windows of the process with that name or pid\n"
 #define FPS_HELP "  --fps RATE         the picture should move at this rate all the time\n"
 #define SCOPE_HELP                                                                               \
-	SELECTION_HELP FPS_HELP                                                                  \
+	SELECTION_HELP PROCESS_HELP                                                              \
+		"  --window N         only the window with that number in the report\n" FPS_HELP \
 		"  --from T           leave out the recording's first T, such as 10s or 1m30s\n" \
 		"  --to T             leave out what comes after its first T\n"
 #define HELP_HELP "  -h, --help         show this help\n"
@@ -62,7 +71,13 @@ void option_select(const char *command, int option, struct selection *selection)
 void option_scope(const char *command, int option, struct scope *scope);
 int64_t option_duration(const char *command, const char *name);
 
-bool selection_is_all(const struct selection *selection);
+bool selection_names_displays(const struct selection *selection);
+bool selection_names_windows(const struct selection *selection);
+/* Naming only displays leaves out the windows, and the other way round. */
+bool selection_takes_displays(const struct selection *selection);
+bool selection_takes_windows(const struct selection *selection);
+bool selection_has_window(const struct selection *selection, int64_t number, int64_t pid,
+			  const char *comm);
 /* @connector is empty if the CRTC drives none. */
 bool selection_has(const struct selection *selection, unsigned int card, uint32_t crtc_id,
 		   const char *connector);

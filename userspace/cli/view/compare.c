@@ -116,10 +116,18 @@ static void decide(struct pair *pair)
 /* How surely two subjects are the same; 0 if they are not. Ids change from boot to boot. */
 static int likeness(const struct subject *a, const struct subject *b)
 {
+	const struct window_facts *facts[] = { &a->window.facts, &b->window.facts };
 	const char *connector = a->main_display.connector;
 	/* Else an idle namesake would take the place of the one with frames. */
 	int both_have_frames = a->frames && b->frames ? 3 : 0;
 
+	if (a->id.kind != b->id.kind || !subject_is_listed(a) || !subject_is_listed(b))
+		return 0;
+	if (subject_is_window(a))
+		return both_have_frames + (strcmp(facts[0]->process.comm, facts[1]->process.comm) ?
+						   0 :
+					   strcmp(facts[0]->title, facts[1]->title) ? 1 :
+										      2);
 	if (a->id.card == b->id.card && connector[0] &&
 	    !strcmp(connector, b->main_display.connector))
 		return both_have_frames + 2;
@@ -159,7 +167,8 @@ struct pair *compare(struct analysis analyses[2], size_t *count)
 	}
 	for (int side = 0; side < 2; side++) {
 		for (size_t i = 0; i < analyses[side].count; i++) {
-			if (analyses[side].subjects[i]->partner)
+			if (analyses[side].subjects[i]->partner ||
+			    !subject_is_listed(analyses[side].subjects[i]))
 				continue;
 			summarise(analyses[side].subjects[i], &pair->sides[side]);
 			say(&pair++->verdict, "Only %s has this one.", side ? "B" : "A");
@@ -178,6 +187,8 @@ bool pair_has_figure(const struct pair *pair, const struct figure *figure)
 {
 	double a = figure_value(figure, &pair->sides[0]), b = figure_value(figure, &pair->sides[1]);
 
+	if (!figure_applies(figure, &pair->sides[0]))
+		return false;
 	if (figure->flags & FIGURE_IF_ANY)
 		return figure->change_key && (a > 0 || b > 0);
 	return figure->change_key && !((figure->flags & FIGURE_IF_KNOWN) && isnan(a) && isnan(b));

@@ -13,6 +13,8 @@ static const struct unit count = { "", 0 }, seconds = { " s", 1 }, ms = { " ms",
 #define ANY FIGURE_IF_ANY
 #define RATE FIGURE_PER_MINUTE
 #define LIVE FIGURE_LIVE
+#define DISPLAY FIGURE_OF_DISPLAY
+#define WINDOW FIGURE_OF_WINDOW
 
 /* clang-format off */
 #define FIGURE(member, unit_, key_, ...) \
@@ -52,21 +54,25 @@ const struct figure figures[] = {
 	FIGURE(pauses, count, "pauses", COMPARED("pauses_per_minute"),
 	       SHOWN("Pauses", "Stutter", "pauses %s", RATE | LIVE)),
 	FIGURE(stalls, count, "stalls", COMPARED("stalls_per_minute"),
-	       SHOWN("Stalls", "Stutter", "stalls %s", ANY | RATE | LIVE)),
+	       SHOWN("Stalls", "Stutter", "stalls %s", ANY | RATE | LIVE | DISPLAY)),
 	FIGURE(out_of_step, count, "out_of_step", COMPARED("out_of_step_per_minute"),
 	       SHOWN("Frames out of step", "Stutter", "out of step %s", ANY | RATE | LIVE)),
-	FIGURE(stalled_ns, count, "stalled_ns"),
+	FIGURE(stalled_ns, count, "stalled_ns", .flags = DISPLAY),
 
 	FIGURE(missed[CAUSE_SUBMIT], count, "missed.submit", COMPARED("submit_per_minute"),
-	       SHOWN("Submit misses", "Missed refreshes", "submit %s", RATE | LIVE)),
+	       SHOWN("Submit misses", "Missed refreshes", "submit %s", RATE | LIVE | DISPLAY)),
+	FIGURE(missed[CAUSE_SUBMIT], count, "missed.app", COMPARED("app_per_minute"),
+	       SHOWN("App misses", "Missed refreshes", "app %s", RATE | LIVE | WINDOW)),
 	FIGURE(missed[CAUSE_GPU], count, "missed.gpu", COMPARED("gpu_per_minute"),
 	       SHOWN("GPU misses", "Missed refreshes", "GPU %s", RATE | LIVE)),
+	FIGURE(missed[CAUSE_COMPOSITOR], count, "missed.compositor", COMPARED("compositor_per_minute"),
+	       SHOWN("Compositor misses", "Missed refreshes", "compositor %s", RATE | LIVE | WINDOW)),
 	FIGURE(missed[CAUSE_DRIVER], count, "missed.driver", COMPARED("driver_per_minute"),
 	       SHOWN("Driver misses", "Missed refreshes", "driver %s", RATE | LIVE)),
 	FIGURE(missed_maybe_gpu, count, "missed_maybe_gpu",
-	       SHOWN("Driver or GPU", "Missed refreshes", " (%s may be the GPU's)", ANY | LIVE)),
+	       SHOWN("Perhaps the GPU's", "Missed refreshes", " (%s may be the GPU's)", ANY | LIVE)),
 	FIGURE(missed[CAUSE_CPU], count, "missed.cpu", COMPARED("cpu_per_minute"),
-	       SHOWN("CPU misses", "Missed refreshes", "CPU %s", KNOWN | RATE | LIVE)),
+	       SHOWN("CPU misses", "Missed refreshes", "CPU %s", KNOWN | RATE | LIVE | DISPLAY)),
 	FIGURE(missed[CAUSE_GRABBER], count, "grabs.missed", COMPARED("grabber_per_minute"),
 	       SHOWN("Grabber misses", "Missed refreshes", "grabber %s", KNOWN | RATE | LIVE)),
 
@@ -87,11 +93,18 @@ const struct figure figures[] = {
 
 	FIGURE(frames, count, "frames", SHOWN("Frames shown", "Frames", "%s shown", LIVE)),
 	FIGURE(dropped, count, "dropped", COMPARED("dropped_per_minute"),
-	       SHOWN("Frames dropped", "Frames", "%s dropped", RATE | LIVE)),
+	       SHOWN("Frames dropped", "Frames", "%s dropped", RATE | LIVE | DISPLAY)),
+	FIGURE(dropped, count, "dropped", COMPARED("dropped_per_minute"),
+	       SHOWN("Frames discarded", "Frames", "%s discarded", RATE | LIVE | WINDOW)),
 	FIGURE(unobserved, count, "unobserved",
 	       SHOWN("Frames of unknown fate", "Frames", "%s of unknown fate", ANY | LIVE)),
 	FIGURE(async_frames, count, "async_frames",
 	       SHOWN("Tearing frames", "Frames", "%s tearing", ANY | LIVE)),
+	FIGURE(exact_frames, count, "exact_frames",
+	       SHOWN("Timed exactly", "Of those shown", "%s timed exactly", LIVE | WINDOW)),
+	FIGURE(direct_frames, count, "direct_frames", COMPARED("direct_per_minute"),
+	       SHOWN("Scanned out directly", "Of those shown", "%s scanned out directly",
+		     KNOWN | RATE | LIVE | WINDOW)),
 	FIGURE(vrr_frames, count, "vrr_frames"),
 	FIGURE(judged_frames, count, "judged_frames"),
 	FIGURE(late_frames, count, "late_frames"),
@@ -110,13 +123,13 @@ const struct figure figures[] = {
 	       SHOWN("Screen damaged, at most", "Mean damage", "at most %s of the screen", KNOWN)),
 
 	FIGURE(cursor_commits, count, "cursor_commits",
-	       SHOWN("Cursor commits", "Other commits", "%s cursor", ANY)),
+	       SHOWN("Cursor commits", "Other commits", "%s cursor", ANY | DISPLAY)),
 	FIGURE(same_fb_commits, count, "same_fb_commits",
-	       SHOWN("Same-buffer commits", "Other commits", "%s same framebuffer", ANY)),
+	       SHOWN("Same-buffer commits", "Other commits", "%s same framebuffer", ANY | DISPLAY)),
 	FIGURE(cursor_moves, count, "cursor_moves",
-	       SHOWN("Cursor moves", "Other commits", "%s unsynchronised cursor moves", ANY)),
+	       SHOWN("Cursor moves", "Other commits", "%s unsynchronised cursor moves", ANY | DISPLAY)),
 	FIGURE(display_changes, count, "display_changes", COMPARED("display_changes"),
-	       SHOWN("Display changes", "Interruptions", "display changes %s", 0)),
+	       SHOWN("Display changes", "Interruptions", "display changes %s", DISPLAY)),
 	FIGURE(lost, count, "lost", COMPARED("lost"),
 	       SHOWN("Lost records", "Interruptions", "lost records %s", 0)),
 
@@ -157,6 +170,11 @@ const struct figure figures[] = {
 };
 /* clang-format on */
 
+bool figure_applies(const struct figure *figure, const struct summary *summary)
+{
+	return !(figure->flags & (subject_is_window(summary->subject) ? DISPLAY : WINDOW));
+}
+
 double figure_value(const struct figure *figure, const struct summary *summary)
 {
 	return *(const double *)((const char *)summary + figure->offset);
@@ -179,7 +197,8 @@ bool figure_is_shown(const struct figure *figure, const struct summary *summary)
 {
 	double value = figure_value(figure, summary);
 
-	if (!figure->label || (figure->flags & FIGURE_ONLY_COMPARED))
+	if (!figure->label || (figure->flags & FIGURE_ONLY_COMPARED) ||
+	    !figure_applies(figure, summary))
 		return false;
 	if (figure->flags & FIGURE_IF_ANY)
 		return value > 0;

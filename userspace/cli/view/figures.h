@@ -14,7 +14,10 @@ enum figure_flag {
 	/* Only a comparison has it. */
 	FIGURE_ONLY_COMPARED = 1 << 3,
 	/* top has room for it. */
-	FIGURE_LIVE = 1 << 4
+	FIGURE_LIVE = 1 << 4,
+	/* Only that kind of subject has it. */
+	FIGURE_OF_DISPLAY = 1 << 5,
+	FIGURE_OF_WINDOW = 1 << 6
 };
 
 struct unit {
@@ -45,6 +48,7 @@ struct figure_text {
 
 extern const struct figure figures[];
 
+bool figure_applies(const struct figure *figure, const struct summary *summary);
 /* NAN if unknown. */
 double figure_value(const struct figure *figure, const struct summary *summary);
 /* The value as a comparison has it. */

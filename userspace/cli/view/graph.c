@@ -52,7 +52,7 @@ static char mark_of(const struct point *point)
 {
 	/* A grabber stands where the driver otherwise does. */
 	if (point->marks)
-		return "sgdcdh"[point->main_mark];
+		return "sgdcdoh"[point->main_mark];
 	if (point->interruption)
 		return point->interruption == INTERRUPTED_BY_DISPLAY_CHANGE ? 'm' : '?';
 	return point->pause ? 'p' : ' ';

@@ -7,7 +7,7 @@
 #include "cli/view/series.h"
 
 #define GRAPH_ROWS 3
-#define GRAPH_LEGEND "s:submit g:GPU d:driver c:CPU h:hitch p:pause m:mode ?:unseen"
+#define GRAPH_LEGEND "s:submit g:GPU d:driver c:CPU h:hitch p:pause m:mode ?:unseen o:compositor"
 
 /* Adds GRAPH_ROWS lines of bars and one of marks. @period_ns is 0 if unknown. */
 void graph_draw(struct page *page, const struct series *series, int64_t period_ns);

@@ -9,6 +9,7 @@
 #include "cli/view/lists.h"
 #include "cli/view/plot.h"
 #include "cli/view/style.h"
+#include "cli/view/window.h"
 
 static void add_text(struct buffer *out, const char *before, const char *text, const char *after)
 {
@@ -169,22 +170,38 @@ static void add_comparison(struct buffer *out, struct analysis analyses[2])
 	free(pairs);
 }
 
+static void add_remark(struct buffer *out, const char *class, struct sentence sentence)
+{
+	if (!sentence.text[0])
+		return;
+	buffer_printf(out, "<section><p class='%s'>", class);
+	add_text(out, "", sentence.text, "</p></section>\n");
+}
+
+static void add_report(struct buffer *out, struct analysis *analysis)
+{
+	add_remark(out, "verdict",
+		   analysis->count || analysis->unseen ?
+			   why_unseen(analysis) :
+			   (struct sentence){ "No commits seen: the recording has no CRTC." });
+	for (size_t i = 0; i < analysis->count; i++) {
+		if (subject_is_listed(analysis->subjects[i]))
+			add_subject(out, analysis->subjects[i]);
+	}
+	add_remark(out, "notes", about_minor_windows(analysis));
+}
+
 void html_page(struct buffer *out, struct analysis *analyses, int count)
 {
 	add_head(out, analyses, count);
 	if (count == 2)
 		add_comparison(out, analyses);
-	else if (!analyses->count)
-		buffer_add(
-			out,
-			"<section><p class='verdict'>No commits seen: the recording has no CRTC.</p></section>\n");
-	for (size_t i = 0; count == 1 && i < analyses->count; i++)
-		add_subject(out, analyses->subjects[i]);
+	else
+		add_report(out, analyses);
 	buffer_add(
 		out,
 		"<footer>A hitch is a frame that stayed much longer than those around it, and a pause is "
 		"a quarter of a second with no frame. The lows are the rates of the slowest 1% and 0.1% of "
-		"frames. Latency is from submit to display. A program behind a compositor appears as the "
-		"compositor. Made by presentstat " PRESENTSTAT_VERSION
-		".</footer>\n</body>\n</html>\n");
+		"frames. Latency is from when a frame was handed over to when it was shown. "
+		"Made by presentstat " PRESENTSTAT_VERSION ".</footer>\n</body>\n</html>\n");
 }

@@ -2,11 +2,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/analysis/blame.h"
 #include "cli/event/names.h"
 #include "cli/util/buffer.h"
 #include "cli/view/compare.h"
 #include "cli/view/json.h"
 #include "cli/view/lists.h"
+#include "cli/view/window.h"
 
 static double to_ms(int64_t ns)
 {
@@ -62,15 +64,33 @@ static void put_figures(json_object *object, const struct summary *summary)
 	put_object(object, "missed");
 	put_object(object, "frame_time_ms");
 	put_object(object, "latency_ms");
-	put(object, "damage_pixels", isnan(summary->damage_frames) ? NULL : new_object());
+	if (!subject_is_window(summary->subject))
+		put(object, "damage_pixels", isnan(summary->damage_frames) ? NULL : new_object());
 	if (!isnan(summary->grabbed))
 		put_object(object, "grabs");
 	if (!isnan(summary->sent.reports))
 		put_object(object, "sent");
 	for (const struct figure *figure = figures; figure->unit; figure++) {
-		if (figure->key)
+		if (figure->key && figure_applies(figure, summary))
 			put_figure(object, figure, figure_value(figure, summary));
 	}
+}
+
+static void put_missed(json_object *item, const struct frame *frame, const struct summary *summary)
+{
+	const struct subject *subject = summary->subject;
+	enum cause fourth = subject_is_window(subject) ? CAUSE_COMPOSITOR : CAUSE_CPU;
+	const enum cause causes[] = { CAUSE_SUBMIT, CAUSE_GPU, CAUSE_DRIVER, fourth };
+	json_object *missed = put_object(item, "missed");
+
+	for (size_t i = 0; i < COUNT_OF(causes); i++)
+		put_int_if(missed, cause_name(subject, causes[i]),
+			   !isnan(summary->missed[causes[i]]), frame->missed[causes[i]]);
+	if (subject_is_window(subject) && frame->time.kind == TIME_PAUSED)
+		put_string(item, "waited_for",
+			   cause_of_pause(frame) == CAUSE_COUNT ?
+				   NULL :
+				   cause_name(subject, cause_of_pause(frame)));
 }
 
 static void put_worst(json_object *object, const char *key, const struct worst *worst,
@@ -81,7 +101,7 @@ static void put_worst(json_object *object, const char *key, const struct worst *
 	for (const struct frame *frame = worst->frames; frame < worst->frames + worst->kept;
 	     frame++) {
 		bool is_stall = worst == &summary->subject->stalls;
-		json_object *item = new_object(), *missed;
+		json_object *item = new_object();
 
 		append(array, item);
 		put_int_if(item, "id", frame->present.id, frame->present.id);
@@ -93,10 +113,7 @@ static void put_worst(json_object *object, const char *key, const struct worst *
 		put_int(item, "display_ns", frame->present.display_ns);
 		put_int_if(item, "gap", is_known(frame->gap), frame->gap);
 		put_real(item, "lost_ms", to_ms(frame->time.lost_ns));
-		missed = put_object(item, "missed");
-		for (enum cause cause = 0; cause < CAUSE_GRABBER; cause++)
-			put_int_if(missed, cause_names[cause], !isnan(summary->missed[cause]),
-				   frame->missed[cause]);
+		put_missed(item, frame, summary);
 		if (frame->grab_wait_ns)
 			put_real(item, "grabber_ms", to_ms(frame->grab_wait_ns));
 	}
@@ -171,9 +188,28 @@ static json_object *new_id(const struct subject *subject)
 {
 	json_object *object = new_object();
 
-	put_int(object, "card", subject->id.card);
-	put_int(object, "crtc", subject->id.number);
+	if (!subject_is_window(subject))
+		put_int(object, "card", subject->id.card);
+	put_int(object, subject_is_window(subject) ? "window" : "crtc", subject->id.number);
 	return object;
+}
+
+static void put_window(json_object *object, const struct subject *subject)
+{
+	const struct window_facts *facts = &subject->window.facts;
+
+	put_process(object, &facts->process);
+	put_string(object, "title", facts->title);
+	put_string(object, "protocol", name_of(protocol_names, facts->protocol));
+	put_bool(object, "subsurface", facts->subsurface);
+	put_string(object, "times", window_times(subject));
+}
+
+static void put_display(json_object *object, const struct subject *subject)
+{
+	put_string(object, "driver", subject->driver);
+	put_string(object, "connector", subject->main_display.connector);
+	put_string(object, "clock", name_of(clock_names, subject->main_display.clock));
 }
 
 static json_object *new_subject(struct subject *subject)
@@ -184,9 +220,7 @@ static json_object *new_subject(struct subject *subject)
 
 	summarise(subject, &summary);
 	verdict_of(&summary, &verdict);
-	put_string(object, "driver", subject->driver);
-	put_string(object, "connector", subject->main_display.connector);
-	put_string(object, "clock", name_of(clock_names, subject->main_display.clock));
+	(subject_is_window(subject) ? put_window : put_display)(object, subject);
 	put_verdict(object, &summary, &verdict);
 	put_figures(object, &summary);
 	gaps = put_object(object, "gaps");
@@ -199,17 +233,22 @@ static json_object *new_subject(struct subject *subject)
 	put_worst(object, "worst_frames", &subject->motion.longest, &summary);
 	put_worst(object, "worst_cadence_breaks", &subject->motion.hitches, &summary);
 	put_worst(object, "worst_pauses", &subject->motion.pauses, &summary);
-	put_worst(object, "worst_stalls", &subject->stalls, &summary);
+	if (!subject_is_window(subject))
+		put_worst(object, "worst_stalls", &subject->stalls, &summary);
 	return object;
 }
 
 json_object *json_report(struct analysis *analysis)
 {
-	json_object *object = new_object(), *crtcs = new_array();
+	json_object *object = new_object(), *crtcs = new_array(), *windows = new_array();
 
 	for (size_t i = 0; i < analysis->count; i++)
-		append(crtcs, new_subject(analysis->subjects[i]));
+		append(subject_is_window(analysis->subjects[i]) ? windows : crtcs,
+		       new_subject(analysis->subjects[i]));
 	put(object, "crtcs", crtcs);
+	put(object, "windows", windows);
+	if (analysis->unseen)
+		put_string(object, "unseen", why_unseen(analysis).text);
 	put_real(object, "target_fps", analysis->scope.target_fps ?: NAN);
 	put_bool(object, "truncated", analysis->truncated);
 	return object;

@@ -3,12 +3,20 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "cli/analysis/blame.h"
 #include "cli/util/duration.h"
 #include "cli/view/lists.h"
 #include "cli/view/verdict.h"
 
 const char *const gap_names[GAP_BINS] = { "0", "1", "2", "3", "4", "5", "6", "7", "8", "9+" };
-const char *const cause_names[CAUSE_COUNT] = { "submit", "gpu", "driver", "cpu", "grabber" };
+
+const char *cause_name(const struct subject *subject, enum cause cause)
+{
+	static const char *const names[CAUSE_COUNT] = { "submit", "gpu",     "driver",
+							"cpu",	  "grabber", "compositor" };
+
+	return cause == CAUSE_SUBMIT && subject_is_window(subject) ? "app" : names[cause];
+}
 
 bool is_dated(const struct analysis *analysis)
 {
@@ -42,15 +50,20 @@ static void list_gaps(const struct summary *summary, struct table *table)
 	}
 }
 
-static void add_charges(struct table *table, const struct frame *frame)
+static void add_charges(struct table *table, const struct subject *subject,
+			const struct frame *frame)
 {
+	enum cause waited_for = cause_of_pause(frame);
 	struct sentence charges = {};
 
 	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
 		if (frame->missed[cause])
 			say(&charges, "%s%s %" PRId64, charges.text[0] ? ", " : "",
-			    cause == CAUSE_GPU ? "GPU" : cause_names[cause], frame->missed[cause]);
+			    cause == CAUSE_GPU ? "GPU" : cause_name(subject, cause),
+			    frame->missed[cause]);
 	}
+	if (!charges.text[0] && frame->time.kind == TIME_PAUSED && waited_for != CAUSE_COUNT)
+		say(&charges, "- (waited for the %s)", cause_name(subject, waited_for));
 	table_add(table, "%s", charges.text[0] ? charges.text : "-");
 }
 
@@ -67,7 +80,8 @@ static void list_worst(const struct summary *summary, const struct worst *worst,
 	table_add_column(table, "took", COLUMN_NUMBERS);
 	if (charged)
 		table_add_column(table, "missed refreshes", COLUMN_WORDS);
-	table_add_column(table, "process", COLUMN_WORDS);
+	if (!subject_is_window(summary->subject))
+		table_add_column(table, "process", COLUMN_WORDS);
 	for (const struct frame *frame = worst->frames; frame < worst->frames + worst->kept;
 	     frame++) {
 		int64_t time_ns = frame->present.display_ns;
@@ -79,8 +93,9 @@ static void list_worst(const struct summary *summary, const struct worst *worst,
 				  clock_format(analysis_unix_ns(analysis, time_ns), 3).text);
 		table_add(table, "%.2f ms", (double)frame->interval_ns / NS_PER_MS);
 		if (charged)
-			add_charges(table, frame);
-		table_add(table, "%s", process_title(&frame->present.process).text);
+			add_charges(table, summary->subject, frame);
+		if (!subject_is_window(summary->subject))
+			table_add(table, "%s", process_title(&frame->present.process).text);
 	}
 }
 

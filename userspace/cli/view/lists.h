@@ -13,8 +13,8 @@ list_fn list_stages;
 extern list_fn *const lists[];
 /* "0" to "8", and "9+". */
 extern const char *const gap_names[GAP_BINS];
-/* "submit", "gpu", "driver", "cpu" and "grabber". */
-extern const char *const cause_names[CAUSE_COUNT];
+/* As JSON has it: "submit", or for a window "app"; "gpu"; and so on. */
+const char *cause_name(const struct subject *subject, enum cause cause);
 
 /* Whether people know the time better by the clock than from the recording's start. */
 bool is_dated(const struct analysis *analysis);

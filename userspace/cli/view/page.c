@@ -58,6 +58,18 @@ void page_fold(struct page *page, int indent)
 	}
 }
 
+void page_print(const struct page *page, FILE *out)
+{
+	for (size_t i = 0; i < page->count; i++) {
+		const char *text = page->lines[i].text;
+		int length = strlen(text);
+
+		while (length && text[length - 1] == ' ')
+			length--;
+		fprintf(out, "%.*s\n", length, text);
+	}
+}
+
 void page_free(struct page *page)
 {
 	free(page->lines);

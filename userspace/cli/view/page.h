@@ -3,7 +3,7 @@
 #ifndef CLI_VIEW_PAGE_H
 #define CLI_VIEW_PAGE_H
 
-#include <stddef.h>
+#include <stdio.h>
 
 #include "cli/util/message.h"
 
@@ -40,6 +40,7 @@ PRINTF_LIKE(2) void page_append(struct page *page, const char *format, ...);
 
 /* Breaks the last line at spaces until it fits, if the page has a width. */
 void page_fold(struct page *page, int indent);
+void page_print(const struct page *page, FILE *out);
 void page_free(struct page *page);
 
 #endif

@@ -7,6 +7,8 @@
 
 static const char *why_inactive(const struct subject *subject)
 {
+	if (subject_is_window(subject))
+		return subject->window.hidden ? "hidden" : NULL;
 	if (subject->unsupported)
 		return "unsupported: its commits cannot be observed";
 	if (!is_known(subject->epoch))
@@ -62,7 +64,7 @@ void panel_draw(struct page *page, struct subject *subject, struct earlier *earl
 		recall(page, subject->analysis, &motion->hitches, &earlier->hitch, "a frame took");
 	text_figures(page, &summary, FIGURE_LIVE);
 	/* The name comes last, where it cannot pass for more of our own line. */
-	if (subject_has_frames(subject))
+	if (subject_has_frames(subject) && !subject_is_window(subject))
 		page_add(page, TONE_PLAIN, "  Last frame from   %s",
 			 process_title(&subject->last_submitter).text);
 	list_stages(&summary, &stages);
@@ -70,7 +72,8 @@ void panel_draw(struct page *page, struct subject *subject, struct earlier *earl
 		text_table(page, &stages);
 	table_free(&stages);
 	if (subject->user_data)
-		graph_draw(page, subject->user_data, subject->display.period_ns);
+		graph_draw(page, subject->user_data,
+			   subject->display.period_ns ?: subject->main_display.period_ns);
 	else
 		page_add(page, TONE_PLAIN, " ");
 }

@@ -31,6 +31,7 @@ static const struct {
 	[CAUSE_DRIVER] = { "driver", "driver late", "m-4-4h8v8h-8z" },
 	[CAUSE_CPU] = { "submit", "waited for a CPU", "m-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4z" },
 	[CAUSE_GRABBER] = { "driver", "grabber late", "m0 6l6-10h-12z" },
+	[CAUSE_COMPOSITOR] = { "compositor", "compositor late", "m-6-2h12v4h-12z" },
 	[MARK_HITCH] = { "break", "hitch, nobody charged", "m0-6l6 6l-6 6l-6-6z" },
 };
 

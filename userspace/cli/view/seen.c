@@ -8,6 +8,7 @@
 #include "cli/util/duration.h"
 #include "cli/util/text.h"
 #include "cli/view/seen.h"
+#include "cli/view/window.h"
 
 /* Hitches are periodic if the times between them vary by less than this share of their mean. */
 #define PERIODIC_SPREAD 0.15
@@ -272,6 +273,8 @@ void say_what_was_seen(const struct summary *summary, struct sentence *seen)
 		say_unsteady(&clauses);
 	else if (summary->frames || clauses.motion->judged)
 		say_why_not_judged(&clauses);
+	else if (subject_is_window(summary->subject))
+		say_why_window_has_no_frames(summary->subject, seen);
 	else
 		say_why_no_frames(summary->subject, seen);
 	say(seen, ".");

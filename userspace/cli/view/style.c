@@ -31,6 +31,7 @@ const char html_style[] =
 	".line{fill:none;stroke:var(--line);stroke-width:1.3;stroke-linecap:round;\n"
 	"stroke-linejoin:round}.pause{fill:var(--soft);opacity:.18}\n"
 	".submit{fill:var(--submit)}.gpu{fill:var(--gpu)}.driver{fill:var(--driver)}\n"
+	".compositor{fill:#009e73}\n"
 	".break{fill:none;stroke:var(--ink);stroke-width:1.3}\n"
 	".restart{stroke:var(--soft);stroke-dasharray:3 3}\n"
 	".legend{display:flex;flex-wrap:wrap;justify-content:center;gap:2px 18px;margin:6px 0 0;\n"

@@ -7,6 +7,7 @@
 #include "cli/util/duration.h"
 #include "cli/view/lists.h"
 #include "cli/view/text.h"
+#include "cli/view/window.h"
 
 #define LABEL_WIDTH 18
 #define BAR "########################################"
@@ -108,26 +109,57 @@ static void add_heading(struct page *page, const char *before, const struct summ
 	text_verdict(page, summary, &verdict);
 }
 
+static void add_subject(struct page *page, const struct summary *summary)
+{
+	struct table table = {};
+
+	add_heading(page, "", summary);
+	if (subject_has_frames(summary->subject))
+		page_add(page, TONE_PLAIN, " ");
+	text_figures(page, summary, 0);
+	for (list_fn *const *list = lists; *list; list++) {
+		(*list)(summary, &table);
+		add_table(page, &table);
+	}
+}
+
+static void begin_paragraph(struct page *page)
+{
+	if (page->count)
+		page_add(page, TONE_PLAIN, " ");
+}
+
+static void add_paragraph(struct page *page, struct sentence sentence)
+{
+	if (!sentence.text[0])
+		return;
+	begin_paragraph(page);
+	page_add(page, TONE_PLAIN, "%s", sentence.text);
+}
+
 void text_report(struct page *page, struct analysis *analysis)
 {
-	if (!analysis->count)
+	add_paragraph(page, why_unseen(analysis));
+	if (!analysis->count && !analysis->unseen)
 		page_add(page, TONE_PLAIN, "No commits seen: the recording has no CRTC.");
 	for (size_t i = 0; i < analysis->count; i++) {
-		struct table table = {};
+		struct subject *subject = analysis->subjects[i];
 		struct summary summary;
+		struct verdict verdict;
 
-		summarise(analysis->subjects[i], &summary);
-		if (i)
-			page_add(page, TONE_PLAIN, " ");
-		add_heading(page, "", &summary);
-		if (subject_has_frames(summary.subject))
-			page_add(page, TONE_PLAIN, " ");
-		text_figures(page, &summary, 0);
-		for (list_fn *const *list = lists; *list; list++) {
-			(*list)(&summary, &table);
-			add_table(page, &table);
+		if (!subject_is_listed(subject))
+			continue;
+		summarise(subject, &summary);
+		begin_paragraph(page);
+		if (subject_is_window(subject) || !analysis_is_about_windows(analysis)) {
+			add_subject(page, &summary);
+			continue;
 		}
+		verdict_of(&summary, &verdict);
+		page_add(page, TONE_HEADING, "The whole display: %s", subject_title(subject).text);
+		add_sentence(page, TONE_PLAIN, "", &verdict.seen);
 	}
+	add_paragraph(page, about_minor_windows(analysis));
 }
 
 void text_comparison(struct page *page, struct analysis analyses[2])

@@ -10,6 +10,7 @@
 #include "cli/util/duration.h"
 #include "cli/util/text.h"
 #include "cli/view/seen.h"
+#include "cli/view/window.h"
 
 /* The arguments of "%" PRId64 " noun%s". */
 #define COUNTED(count) (count), plural(count)
@@ -29,12 +30,27 @@ void say(struct sentence *sentence, const char *format, ...)
 	text_printable(sentence->text + used, sizeof(sentence->text) - used, text);
 }
 
+static struct sentence window_title(const struct subject *subject)
+{
+	const struct window_facts *facts = &subject->window.facts;
+	struct sentence title = process_title(&facts->process);
+
+	say(&title, ", %swindow %" PRId64, facts->protocol > PROTOCOL_WAYLAND ? "X11 " : "",
+	    subject->id.number);
+	/* The title comes last, where it cannot pass for more of our own line. */
+	if (facts->title[0])
+		say(&title, ", %s\"%s\"", facts->subsurface ? "a part of " : "", facts->title);
+	return title;
+}
+
 struct sentence subject_title(const struct subject *subject)
 {
 	const struct display *display =
 		subject->analysis->is_live ? &subject->display : &subject->main_display;
 	struct sentence title = {};
 
+	if (subject_is_window(subject))
+		return window_title(subject);
 	say(&title, "card %" PRId64, subject->id.card);
 	if (subject->driver[0])
 		say(&title, " (%s)", subject->driver);
@@ -77,20 +93,22 @@ static bool say_what_submitter_did(const struct frame *late, struct sentence *ad
 		say(advice,
 		    "It was asleep: at worst for %.0f of the %.0f ms since its last commit. Look for "
 		    "what it waits for: a frame limiter, the disk or, for a compositor, the program "
-		    "in its window.",
+		    "in its window, which 'presentstat run' measures.",
 		    (double)MAX(span_ns - ran_ns - present->waited_ns, 0) / NS_PER_MS,
 		    (double)span_ns / NS_PER_MS);
 	return true;
 }
 
 /* @example is the worst frame that was charged to @cause; @them names the frames. */
-static void say_cause(struct verdict *verdict, enum cause cause, const struct frame *example,
-		      const char *them)
+static void say_cause(const struct subject *subject, struct verdict *verdict, enum cause cause,
+		      const struct frame *example, const char *them)
 {
 	const struct present *present = &example->present;
 	const char *comm = present->process.comm;
 	struct sentence *out = &verdict->cause, *advice = &verdict->advice;
 
+	if (subject_is_window(subject) && say_window_cause(subject, cause, example, them, verdict))
+		return;
 	if (cause == CAUSE_SUBMIT) {
 		say(out,
 		    example->time.unfinished ? "%s stopped submitting frames" :
@@ -99,7 +117,7 @@ static void say_cause(struct verdict *verdict, enum cause cause, const struct fr
 		if (!say_what_submitter_did(example, advice))
 			say(advice,
 			    "Look for other load on the CPUs, or for a frame limiter. If that is a "
-			    "compositor, the program in its window may be the late one.");
+			    "compositor, see whether a program in it is the late one: presentstat run -- PROGRAM");
 	} else if (cause == CAUSE_CPU) {
 		say(out, "Waiting for a CPU delayed %s", them);
 		say(advice, "Look for other load on the CPUs, and stop it or lower its priority.");
@@ -110,7 +128,7 @@ static void say_cause(struct verdict *verdict, enum cause cause, const struct fr
 		say(out, "The grabber, the program that takes this display's frames, delayed %s",
 		    them);
 		say(advice, "Look at its load, and at the link that it sends over.");
-	} else if (example->hidden_fence) {
+	} else if (example->hidden_fence || (present->flags & FRAME_FLIP_FENCED)) {
 		say(out, "The GPU or the display driver delayed %s after the submit", them);
 		say(advice,
 		    "Try a lower resolution or quality, and look for errors in the kernel log.");
@@ -135,8 +153,9 @@ static enum cause cause_of_stall(const struct frame *stall)
 	return stall->for_grabber ? CAUSE_GRABBER : CAUSE_DRIVER;
 }
 
-static void say_cause_of_hitches(const struct motion *motion, struct verdict *verdict)
+static void say_cause_of_hitches(const struct subject *subject, struct verdict *verdict)
 {
+	const struct motion *motion = &subject->motion;
 	enum cause most = CAUSE_SUBMIT;
 	double all = 0;
 
@@ -144,7 +163,7 @@ static void say_cause_of_hitches(const struct motion *motion, struct verdict *ve
 		all += motion->missed[cause];
 		most = motion->missed[cause] > motion->missed[most] ? cause : most;
 	}
-	say_cause(verdict, most, &motion->worst_of[most],
+	say_cause(subject, verdict, most, &motion->worst_of[most],
 		  motion->late_frames == 1 ? "the frame" : "the frames");
 	if (motion->missed[most] < all)
 		say(&verdict->cause, ", which cost %.0f of the %.0f missed refreshes",
@@ -159,18 +178,21 @@ static void say_why(const struct summary *summary, struct verdict *verdict)
 	const struct frame *stall = &subject->stalls.frames[0];
 
 	if (subject->stalls.count) {
-		say_cause(verdict, cause_of_stall(stall), stall,
+		say_cause(subject, verdict, cause_of_stall(stall), stall,
 			  subject->stalls.count == 1 ? "the frame" : "the longest");
 	} else if (motion->drifted > motion->late_frames) {
 		say(&verdict->cause,
 		    "Nobody was late: frames were submitted evenly, at a rate a little under the display's");
 		say(&verdict->advice, "Match the two rates, or switch on variable refresh.");
 	} else if (motion->late_frames) {
-		say_cause_of_hitches(motion, verdict);
+		say_cause_of_hitches(subject, verdict);
 	} else if (2 * slow->gpu_waits > slow->frames) {
 		say(&verdict->cause, "The GPU set %s pace",
 		    motion->slowdown.ns ? "the slower" : "that");
 	}
+	if (subject_is_window(subject) && motion->paused_beside_motion &&
+	    !subject->analysis->scope.target_fps)
+		say_cause_of_pause(subject, &verdict->cause);
 	if (verdict->cause.text[0])
 		say(&verdict->cause, ".");
 }
@@ -233,6 +255,8 @@ static void add_notes(const struct summary *summary, struct verdict *verdict)
 	if (analysis->truncated && subject_has_frames(subject))
 		NOTE(verdict,
 		     "The recording is truncated: it has no end line, so what came after its last frame is unknown.");
+	if (subject_is_window(subject) && window_caveat(subject).text[0])
+		verdict->notes[verdict->note_count++] = window_caveat(subject);
 	if (subject->blind)
 		NOTE(verdict,
 		     "The module is blind on this kernel: %" PRId64

@@ -20,5 +20,7 @@ void check_sysctls(struct findings *findings);
 /* Whether it sees the displays, and this user may read it. */
 void check_cards(struct findings *findings);
 void check_nvidia(struct findings *findings);
+/* Whether programs in a window can be seen, if there is a compositor. */
+void check_windows(struct findings *findings);
 
 #endif

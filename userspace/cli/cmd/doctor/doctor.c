@@ -40,6 +40,7 @@ static void examine(struct findings *findings, const char *release)
 	if (module.loaded.present)
 		check_cards(findings);
 	check_nvidia(findings);
+	check_windows(findings);
 }
 
 static int run_doctor(int argc, char **argv)

@@ -25,6 +25,15 @@ void found_ok(const char *format, ...)
 	va_end(arguments);
 }
 
+void found_hint(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	print("hint", format, arguments);
+	va_end(arguments);
+}
+
 void found_problem(struct findings *findings, const char *format, ...)
 {
 	va_list arguments;

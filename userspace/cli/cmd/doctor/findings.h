@@ -14,6 +14,8 @@ struct findings {
 
 PRINTF_LIKE(1) void found_ok(const char *format, ...);
 PRINTF_LIKE(2) void found_problem(struct findings *findings, const char *format, ...);
+/* For what works, and could work better. */
+PRINTF_LIKE(1) void found_hint(const char *format, ...);
 /* For what matters but could not be looked at. */
 PRINTF_LIKE(2) void found_unknown(struct findings *findings, const char *format, ...);
 

@@ -15,6 +15,7 @@ enum {
 
 static const struct option options[] = {
 	SELECTION_OPTIONS,
+	PROCESS_OPTION,
 	{ "output", required_argument, NULL, 'o' },
 	{ "force", no_argument, NULL, 'f' },
 	{ "duration", required_argument, NULL, OPTION_DURATION },
@@ -25,12 +26,12 @@ static const struct option options[] = {
 
 static const char help[] =
 	"Usage: presentstat record -o FILE [OPTIONS] [-- COMMAND...]\n"
-	"Record every commit, until Ctrl-C, the duration or the command's exit.\n\n"
+	"Record displays and windows, until Ctrl-C, the duration or the command's exit.\n\n"
 	"  -o, --output FILE  write JSON Lines to FILE; - is standard output. A name\n"
 	"                     that ends in .gz, .zst or .xz is compressed\n"
-	"  -f, --force        overwrite FILE if it exists\n" SELECTION_HELP
+	"  -f, --force        overwrite FILE if it exists\n" SELECTION_HELP PROCESS_HELP
 	"  --duration T       stop after T, and stop the command too\n"
-	"  --since T          begin T ago, from the module's history; without\n"
+	"  --since T          begin T ago, from the history that is kept; without\n"
 	"                     --duration or a command, save that and exit\n" HELP_HELP "\n"
 	"T is a time such as 500ms, 30s, 1m30s or 1h; a bare number is seconds.\n";
 
@@ -75,4 +76,5 @@ static int run_record(int argc, char **argv)
 	return recording_run(&request);
 }
 
-const struct command record_command = { "record", "record commits to a file", run_record };
+const struct command record_command = { "record", "record displays and windows to a file",
+					run_record };

@@ -127,6 +127,9 @@ void remarks_add(struct remarks *remarks, const struct event *event)
 {
 	if (event->subject.kind == SUBJECT_DISPLAY) {
 		add_to_display(remarks, event);
+	} else if (event->subject.kind == SUBJECT_WINDOW) {
+		remarks->frames += event->kind == EVENT_WINDOW_FRAME;
+		remarks->overrun += event->kind == EVENT_WINDOW_LOST ? event->lost.count : 0;
 	} else if (event->kind == EVENT_HEADER) {
 		remarks->start_ns = event->header.start_ns;
 		remarks->from_ns = MAX(remarks->start_ns - MAX(event->header.since_ns, 0), 0);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "cli/cmd/record/child.h"
+#include "cli/util/child.h"
 #include "cli/cmd/record/remarks.h"
 #include "cli/cmd/record/run.h"
 #include "cli/live/watch.h"
@@ -42,16 +42,12 @@ static void begin(struct run *run)
 	struct feed *feed = &run->feed;
 
 	run->start_ns = presentstat_now_ns();
-	*feed = (struct feed){
-		.sink = take_event,
-		.data = run,
-		.from_ns = MAX(run->start_ns - request->since_ns, 0),
-		.end_ns = request->duration_ns ? run->start_ns + request->duration_ns : INT64_MAX,
-		.history_only = request->since_ns && !request->duration_ns && !request->command,
-	};
+	feed->from_ns = MAX(run->start_ns - request->since_ns, 0);
+	feed->end_ns = request->duration_ns ? run->start_ns + request->duration_ns : INT64_MAX;
+	feed->history_only = request->since_ns && !request->duration_ns && !request->command;
 	if (feed->history_only)
 		feed->end_ns = run->start_ns;
-	feed_header(feed, watch_cards(run->watch), run->start_ns, request->since_ns);
+	feed_header(feed, watch_cards(run->watch), run->start_ns, request->since_ns, "");
 	watch_dispatch(run->watch);
 }
 
@@ -118,7 +114,7 @@ static int finish(struct run *run, enum end_reason reason)
 	watch_close(run->watch);
 	event_init(&end, EVENT_END);
 	end.time_ns = run->feed.end_ns;
-	end.end = (struct ending){ reason, command_status };
+	end.end = (struct ending){ reason, command_status, 0 };
 	take_event(run, &end);
 	written = output_close(run->output);
 	if (written)
@@ -140,7 +136,7 @@ static int start(struct run *run)
 {
 	char **command = run->request->command;
 
-	if (!child_init(&run->child))
+	if (!child_init(&run->child, false))
 		return EXIT_FAILURE;
 	begin(run);
 	return command ? child_start(&run->child, command, output_is_stdout(run->output)) : 0;
@@ -148,10 +144,10 @@ static int start(struct run *run)
 
 int recording_run(const struct recording_request *request)
 {
-	struct run run = { .request = request };
+	struct run run = { .request = request, .feed = { .sink = take_event, .data = &run } };
 	int status;
 
-	run.watch = watch_open(&request->selection, &run.feed);
+	run.watch = watch_open(&request->selection, &(struct window_wish){}, &run.feed);
 	if (!run.watch)
 		return EXIT_FAILURE;
 	run.output = output_open(request->path, request->force);

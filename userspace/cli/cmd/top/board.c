@@ -17,12 +17,17 @@ static struct monitor *find_monitor(struct board *board, const struct subject_id
 	return &board->monitors[board->count++];
 }
 
-static void remove_card(struct board *board, int64_t card)
+/* @gone is a window, or a card. */
+static void remove_monitors(struct board *board, const struct subject_id *gone)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < board->count; i++) {
-		if (board->monitors[i].id.card == card)
+		const struct subject_id *id = &board->monitors[i].id;
+
+		if (gone->kind == SUBJECT_CARD ?
+			    id->kind == SUBJECT_DISPLAY && id->card == gone->card :
+			    same_subject(id, gone))
 			monitor_free(&board->monitors[i]);
 		else
 			board->monitors[kept++] = board->monitors[i];
@@ -38,8 +43,9 @@ const char *board_add(void *data, const struct event *event)
 		board->header = event->header;
 	else if (event->kind == EVENT_CARD)
 		memcpy(&board->card, event, event_types[EVENT_CARD].size);
-	else if (event->kind == EVENT_CARD_REMOVED)
-		remove_card(board, event->subject.card);
+	else if (event->kind == EVENT_CARD_REMOVED ||
+		 (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_CLOSED))
+		remove_monitors(board, &event->subject);
 	else if (event->kind != EVENT_END)
 		monitor_add(find_monitor(board, &event->subject), event);
 	return NULL;
@@ -60,11 +66,25 @@ bool board_is_settled(const struct board *board)
 	return true;
 }
 
-static void add_panels(const struct board *board, struct page *page, bool active)
+static bool is_minor(const struct board *board, const struct monitor *monitor)
+{
+	for (size_t i = 0; monitor->id.kind == SUBJECT_WINDOW && i < board->count; i++) {
+		if (board->monitors[i].id.kind == SUBJECT_WINDOW &&
+		    window_gives_way(monitor->rank, board->monitors[i].rank))
+			return true;
+	}
+	return false;
+}
+
+static void add_panels(const struct board *board, struct page *page, enum subject_kind kind,
+		       bool active)
 {
 	for (const struct monitor *monitor = board->monitors;
 	     monitor < board->monitors + board->count; monitor++) {
-		for (size_t i = 0; monitor->active == active && i < monitor->page.count; i++)
+		if (monitor->id.kind != kind || monitor->active != active ||
+		    is_minor(board, monitor))
+			continue;
+		for (size_t i = 0; i < monitor->page.count; i++)
 			page_add(page, monitor->page.lines[i].tone, "%s",
 				 monitor->page.lines[i].text);
 	}
@@ -73,15 +93,18 @@ static void add_panels(const struct board *board, struct page *page, bool active
 void board_draw(struct board *board, struct page *page, int64_t now_ns)
 {
 	if (!board->count) {
-		page_add(page, TONE_WARNING,
-			 "No CRTC to show. Waiting for a card, or for the module to be loaded.");
+		page_add(
+			page, TONE_WARNING,
+			"No CRTC to show. Waiting for a card, for the module to be loaded, or for a window.");
 		return;
 	}
 	for (size_t i = 0; i < board->count; i++)
 		monitor_draw(&board->monitors[i], &board->header, board->target_fps, now_ns,
 			     page->width);
-	add_panels(board, page, true);
-	add_panels(board, page, false);
+	for (int active = 1; active >= 0; active--) {
+		add_panels(board, page, SUBJECT_WINDOW, active);
+		add_panels(board, page, SUBJECT_DISPLAY, active);
+	}
 }
 
 void board_free(struct board *board)

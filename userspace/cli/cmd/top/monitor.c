@@ -22,8 +22,10 @@ static void forget_oldest(struct monitor *monitor, size_t count)
 	if (!count)
 		return;
 	for (size_t i = 0; i < count; i++) {
-		if (monitor->events[i]->kind == EVENT_EPOCH)
-			memcpy(&monitor->epoch, monitor->events[i], event_types[EVENT_EPOCH].size);
+		enum event_kind kind = monitor->events[i]->kind;
+
+		if (kind == EVENT_EPOCH || kind == EVENT_WINDOW)
+			memcpy(&monitor->epoch, monitor->events[i], event_types[kind].size);
 		free(monitor->events[i]);
 	}
 	monitor->count -= count;
@@ -70,7 +72,7 @@ static int64_t trim(struct monitor *monitor)
 	for (size_t i = monitor->count; i--;) {
 		const struct present *present = &monitor->events[i]->present;
 
-		if (monitor->events[i]->kind != EVENT_PRESENT || !present_is_frame(present) ||
+		if (!event_has_present(monitor->events[i]) || !present_is_frame(present) ||
 		    !present_is_shown(present))
 			continue;
 		latest_ns = MAX(latest_ns, present->display_ns);
@@ -93,7 +95,8 @@ static void replay(struct monitor *monitor, struct analysis *analysis, const str
 	/* Reaching back to 0 puts the time asked for on the events' own clock. */
 	event.header.since_ns = header->start_ns;
 	analysis_add(analysis, &event);
-	analysis_add(analysis, &monitor->card);
+	if (monitor->card.subject.kind)
+		analysis_add(analysis, &monitor->card);
 	if (monitor->epoch.subject.kind)
 		analysis_add(analysis, &monitor->epoch);
 	/* Even with no events left, there is a subject. */
@@ -128,6 +131,7 @@ void monitor_draw(struct monitor *monitor, const struct header *header, double t
 	monitor->page.count = 0;
 	monitor->page.width = width;
 	panel_draw(&monitor->page, subject, &monitor->earlier);
+	monitor->rank = window_rank(subject);
 	monitor->active = panel_is_active(subject);
 	/* Against a target, a pause goes on costing. Otherwise it need only become the longest. */
 	monitor->settled = !monitor->active || !subject_has_frames(subject) ||

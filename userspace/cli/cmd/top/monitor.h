@@ -14,8 +14,8 @@
 
 struct monitor {
 	struct subject_id id;
-	/* The latest of each kind that has left the recent past. Their subject kind is 0 if none
-	 * has. */
+	/* Its card, and the latest epoch or window event that has left the recent past. Their
+	 * subject kind is 0 if there is none. */
 	struct event card, epoch;
 	/* Each has only its own size. */
 	struct event **events;
@@ -25,6 +25,7 @@ struct monitor {
 	/* As last drawn, and whether drawing it again could give anything else. */
 	struct page page;
 	bool active, settled;
+	struct window_rank rank;
 };
 
 void monitor_init(struct monitor *monitor, const struct subject_id *id, const struct event *card);

@@ -19,6 +19,7 @@
 
 static const struct option options[] = {
 	SELECTION_OPTIONS,
+	PROCESS_OPTION,
 	{ "fps", required_argument, NULL, OPTION_FPS },
 	{ "help", no_argument, NULL, 'h' },
 	{},
@@ -26,8 +27,8 @@ static const struct option options[] = {
 
 static const char help[] =
 	"Usage: presentstat top [OPTIONS]\n"
-	"Say, live, whether the last ten seconds of each display stuttered, and why.\n\n" SELECTION_HELP
-		FPS_HELP HELP_HELP "\n"
+	"Say, live, whether the last ten seconds of each display and window\nstuttered, and why.\n\n" SELECTION_HELP
+		PROCESS_HELP FPS_HELP HELP_HELP "\n"
 	"Keys: q quits, r forgets the past; Up, Down, PgUp and PgDn scroll.\n";
 
 static void draw(const struct watch *watch, struct board *board)
@@ -79,12 +80,15 @@ static int show(const struct scope *scope)
 			     .data = &board,
 			     .from_ns = MAX(now_ns - MONITOR_RECENT_NS, 0),
 			     .end_ns = INT64_MAX };
-	struct watch *watch = notices_hold() ? watch_open(&scope->selection, &feed) : NULL;
+	struct watch *watch =
+		notices_hold() ? watch_open(&scope->selection,
+					    &(struct window_wish){ .all_titles = true }, &feed) :
+				 NULL;
 	bool opened;
 
 	if (!watch)
 		return EXIT_FAILURE;
-	feed_header(&feed, NULL, now_ns, 0);
+	feed_header(&feed, NULL, now_ns, 0, "");
 	opened = screen_open();
 	if (opened)
 		show_until_quit(watch, &board);

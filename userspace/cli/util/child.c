@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/cmd/record/child.h"
+#include "cli/util/child.h"
 #include "cli/util/message.h"
 #include "cli/util/sleep.h"
 
@@ -22,11 +22,11 @@ static bool is_ignored(int number)
 	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN;
 }
 
-bool child_init(struct child *child)
+bool child_init(struct child *child, bool stands_in)
 {
 	sigset_t signals;
 
-	*child = (struct child){ .status = -1 };
+	*child = (struct child){ .status = -1, .stands_in = stands_in };
 	/* If our parent left this ignored, the command's status would be thrown away. */
 	signal(SIGCHLD, SIG_DFL);
 	sigemptyset(&signals);
@@ -36,6 +36,11 @@ bool child_init(struct child *child)
 	/* nohup ignores it, but a signalfd would get it all the same. */
 	if (!is_ignored(SIGHUP))
 		sigaddset(&signals, SIGHUP);
+	if (stands_in) {
+		sigaddset(&signals, SIGQUIT);
+		sigaddset(&signals, SIGUSR1);
+		sigaddset(&signals, SIGUSR2);
+	}
 	child->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (child->signal_fd < 0) {
 		message("cannot wait for signals: %s", strerror(errno));
@@ -75,21 +80,27 @@ void child_poll(struct child *child)
 {
 	struct signalfd_siginfo info;
 	int status;
+	pid_t pid;
 
 	while (read(child->signal_fd, &info, sizeof(info)) == sizeof(info)) {
 		if (info.ssi_signo == SIGCHLD)
 			continue;
 		child->stop_signal = info.ssi_signo;
 		/* Ctrl-C goes to the whole process group, and twice often means "abort". */
-		child->command_got_signal = info.ssi_signo == SIGINT &&
-					    info.ssi_code == SI_KERNEL &&
-					    getpgid(child->pid) == getpgrp();
+		child->command_got_signal =
+			(info.ssi_signo == SIGINT || info.ssi_signo == SIGQUIT) &&
+			info.ssi_code == SI_KERNEL && getpgid(child->pid) == getpgrp();
+		if (child->stands_in && child->pid && !child->command_got_signal)
+			kill(child->pid, info.ssi_signo);
 	}
-	if (!child->pid || waitpid(child->pid, &status, WNOHANG) != child->pid)
-		return;
-	child->pid = 0;
-	child->status =
-		WIFSIGNALED(status) ? STATUS_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
+	/* The others are orphans that came to us. */
+	while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+		if (pid != child->pid)
+			continue;
+		child->pid = 0;
+		child->status = WIFSIGNALED(status) ? STATUS_SIGNAL_BASE + WTERMSIG(status) :
+						      WEXITSTATUS(status);
+	}
 }
 
 void child_wait(struct child *child, int64_t until_ns)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The signals that end a recording, and the command that it may run. */
-#ifndef CLI_CMD_RECORD_CHILD_H
-#define CLI_CMD_RECORD_CHILD_H
+#ifndef CLI_UTIL_CHILD_H
+#define CLI_UTIL_CHILD_H
 
 #include <signal.h>
 #include <stdbool.h>
@@ -18,10 +18,14 @@ struct child {
 	/* The latest signal that asked us to stop, or 0. */
 	int stop_signal;
 	bool command_got_signal;
+	bool stands_in;
 };
 
-/* From here on, signals wait for child_poll(). Returns false after a message. */
-bool child_init(struct child *child);
+/*
+ * From here on, signals wait for child_poll(). If this process @stands_in for the command, that
+ * passes them on. Returns false after a message.
+ */
+bool child_init(struct child *child, bool stands_in);
 
 /* Returns 0; or, after a message, the status that a shell gives a command that it cannot run. */
 int child_start(struct child *child, char **command, bool stdout_to_stderr);

@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: MIT
+#include <string.h>
+#include <sys/param.h>
+
+#include "cli/event/keys.h"
+#include "cli/live/source.h"
+#include "cli/live/x11.h"
+#include "cli/util/text.h"
+
+/* By then the module has a frame's record, and the relay every answer from the same flip. */
+#define SETTLE_NS (30 * NS_PER_MS)
+#define NAMING_PATIENCE_NS NS_PER_S
+#define LONG_WAIT_NS (250 * NS_PER_MS)
+#define LOOK_AHEAD 256
+
+static int64_t known_time(int64_t time_ns)
+{
+	return time_ns > 0 && time_ns <= EVENT_MAX_VALUE ? time_ns : UNKNOWN;
+}
+
+static void give(const struct reading *reading, const struct followed *window, struct event *event)
+{
+	event->subject.number = window->number;
+	reading->feed->sink(reading->feed->data, event);
+}
+
+static const struct description *owner_of(const struct followed *window)
+{
+	return window->x_window.number ? &window->x_window : &window->description;
+}
+
+static void give_facts(const struct source *source, const struct reading *reading,
+		       struct followed *window)
+{
+	static const enum window_protocol protocols[] = {
+		0, [SOURCE_WAYLAND] = PROTOCOL_WAYLAND, [SOURCE_XWAYLAND] = PROTOCOL_XWAYLAND,
+		[SOURCE_X11] = PROTOCOL_X11
+	};
+	const struct description *owner = owner_of(window);
+	uint32_t flags = window->description.flags;
+	struct event event;
+	struct window_facts *facts = &event.window;
+
+	event_init(&event, EVENT_WINDOW);
+	facts->process.pid = owner->pid;
+	text_copy(facts->process.comm, sizeof(facts->process.comm), owner->comm);
+	facts->protocol = protocols[source->journal->source % COUNT_OF(protocols)];
+	/* A Wayland window is there only because the user asked to measure its program. */
+	if (reading->all_titles || facts->protocol == PROTOCOL_WAYLAND)
+		text_copy(facts->title, sizeof(facts->title), owner->title);
+	facts->subsurface = !!(flags & WINDOW_IS_SUBSURFACE);
+	facts->feedback = !(flags & WINDOW_GETS_NO_FEEDBACK);
+	facts->module = reading->has_module;
+	facts->from_ns = window->from_ns;
+	if (!memcmp(facts, &window->facts, sizeof(*facts)))
+		return;
+	window->facts = *facts;
+	give(reading, window, &event);
+}
+
+static void give_state(const struct reading *reading, struct followed *window,
+		       enum window_state_name state, int64_t time_ns, int64_t waiting_since_ns)
+{
+	struct event event;
+
+	if (window->interest != INTEREST_FOLLOWED)
+		return;
+	event_init(&event, EVENT_WINDOW_STATE);
+	event.time_ns = known_time(time_ns);
+	event.state = (struct window_state){ state, known_time(waiting_since_ns) };
+	give(reading, window, &event);
+	if (state == WINDOW_CLOSED)
+		window->interest = INTEREST_NONE;
+}
+
+/* A window whose slot another has taken keeps what was last known of it. */
+static bool refresh_description(const struct source *source, uint32_t slot, struct followed *window)
+{
+	struct description description;
+	bool current = journal_read_window(source->journal, slot, &description) &&
+		       description.number == window->description.number;
+
+	if (current)
+		window->description = description;
+	return current;
+}
+
+/* The same frames can come from Xwayland's relay and from Present; the relay's are better. */
+static enum interest interest_in(struct source *source, struct reading *reading,
+				 struct followed *window, int64_t since_ns)
+{
+	bool can_wait = !reading->is_final && reading->now_ns - since_ns < NAMING_PATIENCE_NS;
+	const struct source *twin = x11_twin_of(source, reading->sources);
+	const struct description *owner;
+
+	if (twin && source->journal->source == SOURCE_X11) {
+		if (x11_is_named_in(twin, window->description.outer))
+			return INTEREST_NONE;
+		if (can_wait)
+			return INTEREST_UNDECIDED;
+	} else if (source->journal->source == SOURCE_XWAYLAND) {
+		if (!(twin && x11_name_surface(window, source, twin)) && can_wait)
+			return INTEREST_UNDECIDED;
+	}
+	owner = owner_of(window);
+	if (reading->of_command)
+		return source->is_own || (owner->flags & WINDOW_IS_OF_COMMAND) ? INTEREST_FOLLOWED :
+										 INTEREST_NONE;
+	return selection_has_window(reading->selection, 0, owner->pid, owner->comm) ?
+		       INTEREST_FOLLOWED :
+		       INTEREST_NONE;
+}
+
+static void decide(struct source *source, struct reading *reading, struct followed *window,
+		   int64_t since_ns)
+{
+	window->interest = interest_in(source, reading, window, since_ns);
+	if (window->interest != INTEREST_FOLLOWED)
+		return;
+	window->number = ++reading->last_number;
+	window->from_ns = since_ns;
+	give_facts(source, reading, window);
+}
+
+static struct followed *window_in(struct source *source, const struct reading *reading,
+				  uint32_t slot, uint32_t number)
+{
+	struct followed *window = &source->windows[slot % JOURNAL_WINDOWS];
+
+	if (window->description.number != number) {
+		give_state(reading, window, WINDOW_CLOSED, UNKNOWN, UNKNOWN);
+		*window = (struct followed){ .description.number = number };
+	}
+	if (window->interest == INTEREST_UNDECIDED)
+		refresh_description(source, slot, window);
+	return window;
+}
+
+static void init_frame(struct event *event, const struct entry *entry)
+{
+	static const int outcomes[] = { [ENTRY_SHOWN] = PRESENTSTAT_OUTCOME_SHOWN,
+					[ENTRY_DISCARDED] = PRESENTSTAT_OUTCOME_SUPERSEDED,
+					[ENTRY_UNOBSERVED] = PRESENTSTAT_OUTCOME_UNOBSERVED };
+	struct present *frame = &event->present;
+
+	event_init(event, EVENT_WINDOW_FRAME);
+	frame->id = entry->id;
+	frame->outcome = outcomes[entry->kind];
+	frame->flags = (entry->flags & ENTRY_FENCED ? PRESENTSTAT_PRESENT_FENCED : 0) |
+		       (entry->flags & ENTRY_UNANSWERED ? FRAME_UNANSWERED : 0);
+	frame->route.exact = false;
+	frame->route.asked_ns = known_time(entry->asked_ns);
+	frame->route.callback_ns = known_time(entry->callback_ns);
+	frame->submit_ns = known_time(entry->commit_ns);
+	frame->ready_ns = known_time(entry->ready_ns);
+}
+
+/* Returns whether it is exact. */
+static bool show(struct present *frame, const struct entry *entry, const struct reading *reading)
+{
+	bool exact;
+
+	frame->display_ns = known_time(entry->display_ns);
+	frame->period_ns = entry->period_ns;
+	exact = !(entry->flags & ENTRY_NO_FLIP) && join_frame(&reading->feed->flips, frame);
+	/* With no commit, it is Present's, and joins only if the X server flipped to it. */
+	if ((entry->flags & ENTRY_DIRECT) || (exact && !entry->commit_ns))
+		frame->flags |= FRAME_DIRECT;
+	return exact;
+}
+
+/* The window's next shown frame, if the compositor gave it the same time. */
+static bool find_rival(const struct source *source, const struct entry *entry, struct entry *rival)
+{
+	for (uint64_t ahead = 1; ahead <= LOOK_AHEAD &&
+				 journal_read(source->journal, source->position + ahead, rival) &&
+				 rival->time_ns < entry->time_ns + SETTLE_NS;
+	     ahead++) {
+		if (rival->window == entry->window && rival->kind == ENTRY_SHOWN)
+			return rival->display_ns == entry->display_ns;
+	}
+	return false;
+}
+
+/* Of several frames with one time, the last that was committed before the flip was shown. */
+static void settle_outcome(const struct source *source, const struct reading *reading,
+			   struct followed *window, const struct entry *entry,
+			   struct present *frame)
+{
+	struct present shown = *frame, other = *frame;
+	bool exact = show(&shown, entry, reading);
+	struct entry rival;
+
+	if (entry->display_ns == window->last_display_ns || !is_known(shown.display_ns)) {
+		frame->outcome = PRESENTSTAT_OUTCOME_UNOBSERVED;
+		return;
+	}
+	if (find_rival(source, entry, &rival)) {
+		other.submit_ns = known_time(rival.commit_ns);
+		frame->outcome = PRESENTSTAT_OUTCOME_SUPERSEDED;
+		if (!exact || show(&other, &rival, reading))
+			return;
+	}
+	window->last_display_ns = entry->display_ns;
+	*frame = shown;
+}
+
+static void give_frame(const struct source *source, const struct reading *reading,
+		       struct followed *window, const struct entry *entry)
+{
+	struct event event;
+
+	if (entry->id <= window->last_id || entry->id > EVENT_MAX_VALUE)
+		return;
+	if (window->last_id && entry->id > window->last_id + 1) {
+		event_init(&event, EVENT_WINDOW_LOST);
+		event.lost.count = entry->id - window->last_id - 1;
+		event.time_ns = known_time(entry->time_ns);
+		give(reading, window, &event);
+	}
+	window->last_id = entry->id;
+	init_frame(&event, entry);
+	if (entry->kind == ENTRY_SHOWN)
+		settle_outcome(source, reading, window, entry, &event.present);
+	give(reading, window, &event);
+}
+
+/* Returns false if it has to wait. */
+static bool take_entry(struct source *source, struct reading *reading, const struct entry *entry)
+{
+	struct followed *window = window_in(source, reading, entry->slot, entry->window);
+	int64_t since_ns = known_time(entry->commit_ns ?: entry->time_ns);
+
+	if (entry->kind == ENTRY_HIDDEN || entry->kind == ENTRY_CLOSED) {
+		give_state(reading, window,
+			   entry->kind == ENTRY_HIDDEN ? WINDOW_HIDDEN : WINDOW_CLOSED,
+			   entry->time_ns, entry->commit_ns);
+		return true;
+	}
+	if (entry->kind > ENTRY_CLOSED)
+		return true;
+	if (window->interest == INTEREST_UNDECIDED && since_ns >= reading->feed->from_ns) {
+		decide(source, reading, window, since_ns);
+		if (window->interest == INTEREST_UNDECIDED)
+			return false;
+	}
+	if (window->interest == INTEREST_FOLLOWED)
+		give_frame(source, reading, window, entry);
+	return true;
+}
+
+/* What leaves no entry: a new title, a long wait, and a window that has been still all along. */
+static void sample_window(struct source *source, struct reading *reading, uint32_t slot)
+{
+	const struct journal_window *shared = &source->journal->windows[slot];
+	int64_t now_ns = MIN(reading->now_ns, reading->feed->end_ns);
+	struct followed *window = &source->windows[slot];
+	int64_t waiting_ns = shared->waiting_since_ns;
+	const struct source *twin;
+	bool is_open;
+
+	if (source->journal->source == SOURCE_WAYLAND && shared->description.number &&
+	    window->interest == INTEREST_UNDECIDED &&
+	    shared->description.created_ns < reading->feed->from_ns) {
+		window_in(source, reading, slot, shared->description.number);
+		if (window->description.pid && !(window->description.flags & WINDOW_IS_CLOSED))
+			decide(source, reading, window, reading->feed->from_ns);
+	}
+	if (window->interest != INTEREST_FOLLOWED)
+		return;
+	is_open = refresh_description(source, slot, window) &&
+		  !(window->description.flags & WINDOW_IS_CLOSED);
+	twin = source->journal->source == SOURCE_XWAYLAND ? x11_twin_of(source, reading->sources) :
+							    NULL;
+	if (twin && !window->x_window.number)
+		x11_name_surface(window, source, twin);
+	give_facts(source, reading, window);
+	/* Its own entry was overwritten. */
+	if (!is_open && source_is_drained(source))
+		give_state(reading, window, WINDOW_CLOSED, UNKNOWN, UNKNOWN);
+	if (waiting_ns > 0 && waiting_ns != window->given_wait_ns &&
+	    now_ns - waiting_ns > LONG_WAIT_NS) {
+		window->given_wait_ns = waiting_ns;
+		give_state(reading, window, WINDOW_WAITING, now_ns, waiting_ns);
+	}
+}
+
+bool source_read(struct source *source, struct reading *reading)
+{
+	int64_t until_ns = MIN(reading->feed->end_ns,
+			       reading->is_final ? INT64_MAX : reading->now_ns - SETTLE_NS);
+	bool had_any = !source_is_drained(source);
+	struct entry entry;
+
+	for (int left = JOURNAL_ENTRIES; left && !source_is_drained(source); left--) {
+		source->position = MAX(source->position, journal_oldest(source->journal));
+		if (!journal_read(source->journal, source->position, &entry))
+			continue;
+		if (entry.time_ns > until_ns || !take_entry(source, reading, &entry))
+			break;
+		source->position++;
+	}
+	for (uint32_t slot = 0; slot < JOURNAL_WINDOWS; slot++)
+		sample_window(source, reading, slot);
+	return had_any;
+}
+
+bool source_is_drained(const struct source *source)
+{
+	return !source->journal || source->position >= source->journal->written;
+}
+
+void source_close_windows(struct source *source, struct reading *reading)
+{
+	for (int slot = 0; slot < JOURNAL_WINDOWS; slot++)
+		give_state(reading, &source->windows[slot], WINDOW_CLOSED, UNKNOWN, UNKNOWN);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds this user's relays and X server as they come and go, and feeds their windows' events. */
+#ifndef CLI_LIVE_WINDOWS_H
+#define CLI_LIVE_WINDOWS_H
+
+#include "cli/live/source.h"
+#include "relay/start.h"
+
+/* Zeroed, it asks for all selected windows, as a recording may have them. */
+struct window_wish {
+	/* Only those of this process's descendants, and of the relay started for them, if any. */
+	bool of_command;
+	const struct started_relay *relay;
+	/* Also those of X11 programs that the user never named. */
+	bool all_titles;
+	bool no_x11;
+};
+
+struct windows {
+	struct reading reading;
+	/* When windows_read() should next run. */
+	int64_t due_ns;
+	int64_t opened_ns;
+	/* The X display, or -1 if there is none to watch; and when to look at it next. */
+	int x_display;
+	int64_t x_due_ns;
+	struct source *x_source;
+	/* Of the command: its connections to the relay, and its X windows. */
+	uint32_t connections, x_windows;
+};
+
+void windows_open(struct windows *windows, const struct selection *selection,
+		  const struct window_wish *wish, struct feed *feed);
+/* Gives all that was held back. Closing does that too. */
+void windows_finish(struct windows *windows);
+void windows_close(struct windows *windows);
+
+void windows_rescan(struct windows *windows);
+/* The cards, if it @has_module, have been read up to @now_ns. */
+void windows_read(struct windows *windows, int64_t now_ns, bool has_module);
+bool windows_have_source(const struct windows *windows);
+
+#endif

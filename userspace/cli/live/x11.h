@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds the X server, and tells which of its windows each of Xwayland's surfaces shows. */
+#ifndef CLI_LIVE_X11_H
+#define CLI_LIVE_X11_H
+
+#include "cli/live/source.h"
+
+/* The number in DISPLAY; -1 if there is none, or if the server has another machine's clock. */
+int x11_display_number(void);
+bool x11_has_clients(int number);
+
+/* For Xwayland's relay, the journal of its X server, and the other way round; or NULL. */
+const struct source *x11_twin_of(const struct source *source, const struct source *sources);
+/* Sets @surface->x_window, if only one fits. */
+bool x11_name_surface(struct followed *surface, const struct source *relay, const struct source *x);
+bool x11_is_named_in(const struct source *relay, uint32_t x_window);
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds when a frame's rendering finished. A file descriptor that is not there is -1. */
+#ifndef RELAY_FENCE_H
+#define RELAY_FENCE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum file_kind {
+	FILE_DMABUF,
+	FILE_SYNC_FILE,
+	FILE_TIMELINE,
+	FILE_OTHER
+};
+
+enum file_kind file_kind_of(int fd);
+/* A copy of @fd, unless that would leave too few files for the connections themselves. */
+int file_keep(int fd);
+void file_drop(int *fd);
+
+/* A sync file for the writes to @dmabuf that are under way. */
+int fence_of_dmabuf(int dmabuf);
+/* Returns a handle for the timeline in @fd, or 0. */
+uint32_t timeline_import(int fd);
+void timeline_release(uint32_t handle);
+/* A sync file for that point, if its work has been submitted. */
+int fence_of_timeline(uint32_t handle, uint64_t point);
+
+/* When it signalled; 0 if it has not. */
+int64_t fence_time_ns(int sync_file);
+
+#endif

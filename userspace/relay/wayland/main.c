@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: MIT
+/*
+ * presentstat-relay DIRECTORY COMPOSITOR TAKE X_DISPLAY, as relay_start() runs it. A program dies
+ * with its connection, so this process waits for nothing but sockets, and stays while it is needed.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/sched/types.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "relay/journal/greeting.h"
+#include "relay/wayland/heirs.h"
+#include "relay/wayland/link.h"
+
+#define BACKLOG 128
+#define BATCH 16
+#define NAME_TRIES 1000
+/* A process has no environment while it is in exec(), so a search that finds none is repeated. */
+#define SECOND_SEARCH_MS 30
+#define SHORTEST_SLICE_NS 100000
+
+struct listener {
+	int fd;
+	struct sockaddr_un address;
+};
+
+static struct {
+	int epoll;
+	struct journal *journal;
+	struct greeting greeting;
+	struct sockaddr_un compositor;
+	struct listener clients, readers;
+	/* The starter's socket, or a pidfd of a process that may yet connect; or -1. */
+	int keeper;
+	/* Given up for a moment to turn a connection away when there are no files left. */
+	int reserve;
+	unsigned int links;
+} relay = { .clients.fd = -1, .readers.fd = -1, .keeper = STARTER_FD };
+
+static bool watch(int *fd)
+{
+	return !epoll_ctl(relay.epoll, EPOLL_CTL_ADD, *fd,
+			  &(struct epoll_event){ EPOLLIN, { .ptr = fd } });
+}
+
+static bool listen_in(struct listener *listener, const char *directory, const char *prefix,
+		      const char *suffix, int type)
+{
+	char name[sizeof(relay.greeting.display)];
+
+	listener->fd = socket(AF_UNIX, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	for (int number = getpid(); listener->fd >= 0 && number < getpid() + NAME_TRIES; number++) {
+		snprintf(name, sizeof(name), "%s%d%s", prefix, number, suffix);
+		errno = ENAMETOOLONG;
+		if (socket_address(&listener->address, directory, name) &&
+		    !bind(listener->fd, (void *)&listener->address, sizeof(listener->address)))
+			return !listen(listener->fd, BACKLOG) && watch(&listener->fd) &&
+			       /* This is what tells a reader that it can now connect. */
+			       !chmod(listener->address.sun_path, S_IRUSR | S_IWUSR);
+		if (errno != EADDRINUSE)
+			break;
+	}
+	listener->address.sun_path[0] = '\0';
+	return false;
+}
+
+static void remove_sockets(void)
+{
+	unlink(relay.clients.address.sun_path);
+	unlink(relay.readers.address.sun_path);
+}
+
+static int accept_from(const struct listener *listener)
+{
+	int fd = accept4(listener->fd, NULL, NULL, SOCK_CLOEXEC);
+
+	if (fd < 0 && (errno == EMFILE || errno == ENFILE)) {
+		close(relay.reserve);
+		close(accept(listener->fd, NULL, NULL));
+		relay.reserve = dup(STDIN_FILENO);
+	}
+	return fd;
+}
+
+static void accept_client(void)
+{
+	int client = accept_from(&relay.clients), server;
+
+	if (client < 0)
+		return;
+	server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	if (!connect(server, (void *)&relay.compositor, sizeof(relay.compositor))) {
+		relay.links += !!link_open(relay.epoll, relay.journal, client, server);
+		return;
+	}
+	close(client);
+	close(server);
+}
+
+static void greet_reader(void)
+{
+	int reader = accept_from(&relay.readers);
+
+	if (peer_is_this_user(reader))
+		greeting_send(reader, &relay.greeting);
+	close(reader);
+}
+
+/* Returns false if the rest of the batch may point to what is gone. */
+static bool handle(const struct epoll_event *event)
+{
+	struct side *side = event->data.ptr;
+
+	if (event->data.ptr == &relay.clients.fd) {
+		accept_client();
+	} else if (event->data.ptr == &relay.readers.fd) {
+		greet_reader();
+	} else if (event->data.ptr == &relay.keeper) {
+		file_drop(&relay.keeper);
+	} else if (!link_serve(side, event->events)) {
+		link_close(side->link);
+		relay.links--;
+		return false;
+	}
+	return true;
+}
+
+static void serve(void)
+{
+	struct epoll_event events[BATCH];
+
+	for (int searches = 0;;) {
+		bool unneeded = !relay.links && relay.keeper < 0;
+		int count;
+
+		if (unneeded && relay.clients.fd >= 0) {
+			relay.keeper = find_heir(relay.greeting.display);
+			unneeded = relay.keeper < 0 || !watch(&relay.keeper);
+		}
+		searches = unneeded ? searches + 1 : 0;
+		if (searches == 2)
+			return;
+		count = epoll_wait(relay.epoll, events, BATCH, unneeded ? SECOND_SEARCH_MS : -1);
+		for (int i = 0; i < count && handle(&events[i]); i++)
+			continue;
+	}
+}
+
+/* Since Linux 6.12, a short slice lets a task that wakes go ahead of busy ones. */
+static void ask_for_resources(void)
+{
+	struct sched_attr attributes = {};
+	struct rlimit files;
+
+	if (!getrlimit(RLIMIT_NOFILE, &files))
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
+	if (!syscall(SYS_sched_getattr, 0, &attributes, sizeof(attributes), 0)) {
+		attributes.sched_runtime = SHORTEST_SLICE_NS;
+		syscall(SYS_sched_setattr, 0, &attributes, 0);
+	}
+}
+
+static bool set_up(const char *directory, const char *compositor, bool take, const char *x_display)
+{
+	int lifeline[2],
+		number = x_display[0] && x_display[1] ? strtol(x_display + 1, NULL, 10) : -1;
+
+	umask(S_IRWXG | S_IRWXO);
+	relay.reserve = dup(STDIN_FILENO);
+	relay.epoll = epoll_create1(EPOLL_CLOEXEC);
+	relay.journal = journal_create(x_display[0] ? SOURCE_XWAYLAND : SOURCE_WAYLAND, number,
+				       &relay.greeting.journal_fd);
+	if (!relay.journal || pipe(lifeline) || !watch(&relay.keeper))
+		return false;
+	relay.greeting.lifeline_fd = lifeline[0];
+	/* Sandboxes let a socket in only if its name is like a compositor's. */
+	if (compositor[0]) {
+		if (!socket_address(&relay.compositor, "", compositor) ||
+		    !listen_in(&relay.clients, directory, "wayland-", "-presentstat", SOCK_STREAM))
+			return false;
+		snprintf(relay.greeting.display, sizeof(relay.greeting.display), "%s",
+			 basename(relay.clients.address.sun_path));
+	}
+	relay.links = take && link_open(relay.epoll, relay.journal, CLIENT_FD, SERVER_FD);
+	return relay.links == take &&
+	       listen_in(&relay.readers, directory, READER_SOCKET_PREFIX, "", SOCK_SEQPACKET) &&
+	       greeting_send(STARTER_FD, &relay.greeting);
+}
+
+/* The status of the first process is 0 or an errno. */
+int main(int argc, char **argv)
+{
+	pid_t pid;
+	int error;
+
+	if (argc != 5 || fcntl(STARTER_FD, F_GETFD) < 0) {
+		fputs("presentstat-relay is started by 'presentstat run' and presentstat-xwayland.\n",
+		      stderr);
+		return 2;
+	}
+	helper_detach(argv[3][0] ? SERVER_FD : STARTER_FD);
+	ask_for_resources();
+	pid = set_up(argv[1], argv[2], argv[3][0], argv[4]) ? fork() : -1;
+	error = pid < 0 ? errno : 0;
+	if (!pid)
+		serve();
+	if (pid <= 0)
+		remove_sockets();
+	return error;
+}
