@@ -8,11 +8,12 @@ _presentstat_offer() {
 
 _presentstat_options() {
 	case $1 in
+	run) echo -o --output -f --force --fps ;;
 	list | stats) echo --card --crtc --json ;;
-	record) echo --card --crtc -o --output -f --force --duration --since ;;
-	top) echo --card --crtc --fps ;;
-	report) echo --card --crtc --fps --from --to --fail-on --json ;;
-	export) echo --card --crtc --fps --from --to -o --output -f --force --format ;;
+	record) echo --card --crtc --process -o --output -f --force --duration --since ;;
+	top) echo --card --crtc --process --fps ;;
+	report) echo --card --crtc --process --window --fps --from --to --fail-on --json ;;
+	export) echo --card --crtc --process --window --fps --from --to -o --output -f --force --format ;;
 	esac
 	echo -h --help
 }
@@ -31,13 +32,13 @@ _presentstat() {
 		if [[ $cur == -* ]]; then
 			_presentstat_offer '-h --help --version'
 		else
-			_presentstat_offer 'list stats record top report export doctor'
+			_presentstat_offer 'run list stats record top report export doctor'
 		fi
 		return
 	fi
 
 	for ((i = 2; i < COMP_CWORD; i++)); do
-		if [[ ${words[1]} == record && ${COMP_WORDS[i]} == -- ]]; then
+		if [[ ${words[1]} == @(run|record) && ${COMP_WORDS[i]} == -- ]]; then
 			_command_offset $((i + 1))
 			return
 		fi
@@ -46,10 +47,11 @@ _presentstat() {
 	case $prev in
 	--card) _presentstat_offer "$(_presentstat_listed 1)" ;;
 	--crtc) _presentstat_offer "$(_presentstat_listed 2)" ;;
+	--process) _pnames ;;
 	--format) _presentstat_offer 'html perfetto presentmon mangohud' ;;
 	-o | --output) _filedir ;;
 	--fail-on) _presentstat_offer 'uneven stuttering' ;;
-	--duration | --since | --fps | --from | --to) ;;
+	--duration | --since | --fps | --from | --to | --window) ;;
 	*)
 		if [[ $cur != -* && ${words[1]} == @(report|export) ]]; then
 			_filedir

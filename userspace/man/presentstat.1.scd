@@ -11,14 +11,21 @@ presentstat - show what reached the screen, and when
 
 # DESCRIPTION
 
-*presentstat* reads the flips and vblanks that its kernel module observes, and
-says whether a display stutters and why. It sees the commits of whoever drives
-the display. It cannot see a client behind a compositor, or a program that
-draws straight into the front buffer.
+*presentstat* says whether a window or a display stutters, and why. Its kernel
+module sees the commits of whoever drives a display, but not a program that
+draws straight into the front buffer. A Wayland program's windows are seen if
+*run* started it, and an X11 program's if it uses the Present extension. Without
+the module, windows have the times that their compositor reports.
 
 On a terminal, _COMMAND_ defaults to *top*.
 
 # COMMANDS
+
+*run* [*-o* _FILE_] [*-f*] [*--fps* _RATE_] *--* _PROGRAM_...
+	Run the program, and then say on standard error whether its windows
+	stuttered, and whose fault that was. *-o* also keeps a recording; if writing
+	it fails, the program runs on. SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1 and
+	SIGUSR2 are passed on to the program.
 
 *list* [*--card* _N_] [*--crtc* _ID_] [*--json*]
 	List each CRTC with its driver, connector and mode.
@@ -26,20 +33,20 @@ On a terminal, _COMMAND_ defaults to *top*.
 *stats* [*--card* _N_] [*--crtc* _ID_] [*--json*]
 	Show each CRTC's present statistics (D3DPRESENTSTATS) as of now.
 
-*record* *-o* _FILE_ [*-f*] [*--card* _N_] [*--crtc* _ID_] [*--duration* _T_] [*--since* _T_] [*--* _PROGRAM_...]
-	Record every commit as JSON Lines, until Ctrl-C, the duration or the
-	program's exit. A _FILE_ that ends in .gz, .zst or .xz is compressed. The
+*record* *-o* _FILE_ [*-f*] [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--duration* _T_] [*--since* _T_] [*--* _PROGRAM_...]
+	Record displays and your windows as JSON Lines, until Ctrl-C, the duration or
+	the program's exit. A _FILE_ that ends in .gz, .zst or .xz is compressed. The
 	file is made private to its owner, because screen timing can betray typing.
 	If the recording fails, as on a full disk, the program is left running.
 
-*top* [*--card* _N_] [*--crtc* _ID_] [*--fps* _RATE_]
-	Say, live, whether the last ten seconds of each display stuttered. *q* quits
-	and *r* forgets the past; Up, Down, PgUp and PgDn scroll.
+*top* [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--fps* _RATE_]
+	Say, live, whether the last ten seconds of each display and window stuttered.
+	*q* quits and *r* forgets the past; Up, Down, PgUp and PgDn scroll.
 
-*report* [*--card* _N_] [*--crtc* _ID_] [*--fps* _RATE_] [*--from* _T_] [*--to* _T_] [*--fail-on* _HEALTH_] [*--json*] _FILE_ [_OTHER_FILE_]
+*report* [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--window* _N_] [*--fps* _RATE_] [*--from* _T_] [*--to* _T_] [*--fail-on* _HEALTH_] [*--json*] _FILE_ [_OTHER_FILE_]
 	Say whether a recording stutters and why, or which of two is better.
 
-*export* *-o* _OUT_ [*--format* _FORMAT_] [*-f*] [*--card* _N_] [*--crtc* _ID_] [*--fps* _RATE_] [*--from* _T_] [*--to* _T_] _FILE_ [_OTHER_FILE_]
+*export* *-o* _OUT_ [*--format* _FORMAT_] [*-f*] [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--window* _N_] [*--fps* _RATE_] [*--from* _T_] [*--to* _T_] _FILE_ [_OTHER_FILE_]
 	Convert a recording for a browser or another tool, or make a page that
 	compares two.
 
@@ -59,6 +66,13 @@ module, and read files that gzip, zstd or xz has compressed.
 	Only this CRTC, by the id or the connector that *list* shows. The default is
 	all CRTCs.
 
+*--process* _NAME_
+	Only the windows of the process with this name or pid. Naming only windows
+	leaves out the displays, and naming only displays leaves out the windows.
+
+*--window* _N_
+	Only the window that has this number in the report.
+
 *--json*
 	Print JSON. What is unknown is null.
 
@@ -74,7 +88,8 @@ module, and read files that gzip, zstd or xz has compressed.
 
 *--fail-on* _HEALTH_
 	Exit with 3 if the last recording named is *uneven* or *stuttering*, as
-	given, or worse; or if nothing in it can be judged.
+	given, or worse; or if nothing in it can be judged. Where a recording made by
+	*run* has frames of windows, only its windows count.
 
 *-o*, *--output* _FILE_
 	Write to _FILE_.
@@ -87,14 +102,14 @@ module, and read files that gzip, zstd or xz has compressed.
 	1m30s or 1h; a bare number is seconds.
 
 *--since* _T_
-	Begin _T_ ago, from the module's history. Without *--duration* or a program,
-	save that and exit.
+	Begin _T_ ago, from the history of the module and of running relays. Without
+	*--duration* or a program, save that and exit.
 
 *--format* _FORMAT_
 	*html* (a self-contained page with verdict and plots), *perfetto* (Chrome
-	trace JSON), *presentmon* (PresentMon's v1 CSV, of one CRTC) or *mangohud*
-	(MangoHud's log, of one CRTC). The default follows the output's name: .html,
-	.json, .csv or .mangohud.csv.
+	trace JSON), *presentmon* (PresentMon's v1 CSV) or *mangohud* (MangoHud's
+	log). The last two hold one window or CRTC. The default follows the output's
+	name: .html, .json, .csv or .mangohud.csv.
 
 *-h*, *--help*
 	List the commands; after a command, its options.
@@ -105,11 +120,17 @@ module, and read files that gzip, zstd or xz has compressed.
 # EXIT STATUS
 
 0 for success, 1 for an error, 2 for bad usage and 3 for *--fail-on*.
-When the program's exit ends
-a recording, *record* passes its status on: 128 + N if signal N killed it, 126
-if it could not be run, and 127 if it was not found.
+*run* passes on the program's status, and so does *record* when the program's
+exit ends the recording: 128 + N if signal N killed it, 126 if it could not be
+run, and 127 if it was not found.
 
 # EXAMPLES
+
+Say whether a video stutters, and whose fault that is:
+
+```
+presentstat run -- mpv clip.mkv
+```
 
 Save the stutter that just happened, and explain it:
 
@@ -126,7 +147,7 @@ presentstat export -o run.html run.jsonl
 
 # SEE ALSO
 
-*libpresentstat*(3), *presentstat*(4)
+*presentstat-xwayland*(1), *libpresentstat*(3), *presentstat*(4)
 
 In share/doc/presentstat under the installation's prefix: _cli.md_ (every
-figure and JSON key), _analysis.md_, _recording.md_ and _exports.md_.
+figure and JSON key), _windows.md_, _analysis.md_, _recording.md_ and _exports.md_.

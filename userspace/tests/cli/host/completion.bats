@@ -43,7 +43,7 @@ check_in() {
 	check_in zsh
 }
 
-@test "bash and zsh offer files, cards, CRTCs and the command to record" {
+@test "bash and zsh offer files, cards, CRTCs, processes and the command to run" {
 	cat >../bin/presentstat <<-'END'
 		#!/bin/sh
 		echo 'CARD CRTC  DRIVER'
@@ -52,6 +52,11 @@ check_in() {
 	END
 	chmod +x ../bin/presentstat
 	cp ../bin/presentstat ../bin/some-player
+	cat >../bin/ps <<-'END'
+		#!/bin/sh
+		printf '%s\n' COMMAND some-game other-game
+	END
+	chmod +x ../bin/ps
 	PATH=$BATS_TEST_TMPDIR/bin:$PATH
 
 	offers 'report ' one.jsonl two.jsonl
@@ -61,6 +66,8 @@ check_in() {
 	offers 'stats --card ' 0 2
 	offers 'top --crtc ' 36 62
 	offers 'record -o new -- some-pl' some-player
+	offers 'run --fps 60 -- some-pl' some-player
+	offers 'top --process some-' some-game
 	check_in bash
 	check_in zsh
 }

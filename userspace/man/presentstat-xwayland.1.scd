@@ -1,0 +1,50 @@
+presentstat-xwayland(1)
+; SPDX-License-Identifier: MIT
+
+# NAME
+
+presentstat-xwayland, presentstat-relay, presentstat-x11 - let presentstat see windows
+
+# SYNOPSIS
+
+*presentstat-xwayland* [_XWAYLAND_ARGUMENT_...]
+
+# DESCRIPTION
+
+These three programs must be in the same directory as *presentstat*(1).
+
+*presentstat-xwayland*
+	A compositor starts this in place of *Xwayland*(1), so that X11 programs get
+	exact times and blame. It starts a relay, and then becomes the first other
+	Xwayland in PATH, /usr/local/bin or /usr/bin, with the same arguments. If the
+	relay cannot start, it says so and Xwayland runs unmeasured. If there is no
+	Xwayland, the status is 127. *presentstat doctor* gives the setting for your
+	compositor.
+
+*presentstat-relay*
+	This passes messages between Wayland programs and their compositor, and notes
+	when each frame was committed and shown. *presentstat run* and
+	*presentstat-xwayland* start it, and it ends once no program needs it. Killing
+	it would disconnect its programs, so it ignores SIGINT, SIGTERM, SIGHUP and
+	SIGQUIT.
+
+*presentstat-x11*
+	This listens to the X server's Present events. *presentstat*'s *run*, *top*
+	and *record* each start one, which ends with them.
+
+The last two are not for running by hand.
+
+# FILES
+
+$XDG_RUNTIME_DIR/wayland-N-presentstat
+	The socket to which a program under *presentstat run* connects.
+
+$XDG_RUNTIME_DIR/presentstat-N
+	The socket by which *top* and *record* find a relay. The relay answers only
+	its own user.
+
+# SEE ALSO
+
+*presentstat*(1), *Xwayland*(1)
+
+In share/doc/presentstat under the installation's prefix: _windows.md_.
