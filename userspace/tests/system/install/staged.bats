@@ -68,6 +68,14 @@ holds_the_staged_files() {
 	grep '^#compdef presentstat' zsh/site-functions/_presentstat
 }
 
+@test "each helper is beside the command, and has a manual page that names it" {
+	local helper
+	for helper in presentstat-{relay,x11,xwayland}; do
+		[ -x "$STAGED/usr/bin/$helper" ]
+		grep -A3 '^\.SH NAME' "$STAGED/usr/share/man/man1/$helper.1" | tr -d '\134' | grep -w "$helper"
+	done
+}
+
 @test "every example builds as C through pkg-config" {
 	compiler=(gcc)
 	build_examples userspace/examples/*.c userspace/bin/*/
