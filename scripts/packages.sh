@@ -30,6 +30,8 @@ packages_anywhere() {
 		sender    libevdi.so      $evdi           libevdi            evdi
 		sender    libzstd.pc      libzstd-dev     libzstd-devel      zstd
 		tests     cmocka.pc       libcmocka-dev   libcmocka-devel    cmocka
+		tests     wayland-server.pc libwayland-dev wayland-devel     wayland
+		tests     wayland-protocols.pc wayland-protocols wayland-protocols-devel wayland-protocols
 		module    insmod          kmod            kmod               kmod
 		clang     clang           clang           clang              clang
 		llvm      clang           clang           clang              clang
@@ -64,6 +66,10 @@ packages_of_debian() {
 		demo weston mpv $seat
 		tests lib32gcc-$gcc-dev libc6-dev-i386
 		test bats jq procps time tmux openssl abigail-tools g++ zsh bash-completion zstd
+		test sway seatd xwayland mesa-utils-bin libgl1-mesa-dri vulkan-tools mesa-vulkan-drivers
+		wine wine wine64 gcc-mingw-w64-x86-64-win32 xserver-xorg-core
+		desktops kwin-wayland mutter dbus-daemon
+		peers waypipe mangohud
 		baseline git libyajl-dev
 		deb build-essential debhelper
 		install-test e2fsprogs g++ git lintian

@@ -9,7 +9,7 @@ start_seatd() {
 	read -r _ < <(SEATD_VTBOUND=0 exec seatd -n 4 4>&1 &>/dev/null 3>&-)
 }
 
-# start_weston CARD: returns once weston takes clients.
+# start_weston CARD [OPTION...]: returns once weston takes clients.
 start_weston() {
 	# Tries, not seconds: under --icount the clock leaps while the guest waits for a file.
 	local tries=3000 seat=()
@@ -17,6 +17,8 @@ start_weston() {
 		[shell]
 		startup-animation=none
 		panel-position=none
+		[xwayland]
+		path=$(command -v "${XWAYLAND:-Xwayland}")
 		[output]
 		name=Virtual-1
 		mode=640x480
@@ -29,9 +31,9 @@ start_weston() {
 		start_seatd
 	fi
 	: >"$VM_OUT/weston.log"
-	weston --backend=drm-backend.so --drm-device="$1" "${seat[@]}" --use-pixman \
+	weston --backend=drm-backend.so --drm-device="$1" "${seat[@]}" "${WESTON_RENDERER---use-pixman}" \
 		--continue-without-input --idle-time=0 --config=/tmp/weston.ini \
-		--socket=$WAYLAND_DISPLAY &>"$VM_OUT/weston.log" &
+		--socket=$WAYLAND_DISPLAY "${@:2}" &>"$VM_OUT/weston.log" 3>&- &
 	weston_pid=$!
 	# Its socket is there sooner, even if it then fails.
 	until grep -q "launching '.*weston-desktop-shell'" "$VM_OUT/weston.log"; do

@@ -83,6 +83,21 @@ static const char *start_and_hear(struct started_relay *relay, char **argv, cons
 	return why;
 }
 
+static void lead_through(const char *display)
+{
+	const char *old = getenv("WAYLAND_DISPLAY") ?: "",
+		   *gamescope = getenv("GAMESCOPE_WAYLAND_DISPLAY");
+	struct sockaddr_un address;
+
+	/* A program that was given a whole path may not keep XDG_RUNTIME_DIR. */
+	if (old[0] == '/' && socket_address(&address, runtime_directory(), display))
+		display = address.sun_path;
+	/* gamescope's Vulkan layer switches itself off if the two differ. */
+	if (gamescope && !strcmp(gamescope, old))
+		setenv("GAMESCOPE_WAYLAND_DISPLAY", display, true);
+	setenv("WAYLAND_DISPLAY", display, true);
+}
+
 const char *relay_start(struct started_relay *relay, const char *x_display)
 {
 	struct sockaddr_un address;
@@ -113,7 +128,7 @@ const char *relay_start(struct started_relay *relay, const char *x_display)
 		close(pair[1]);
 	}
 	if (!failure && listens)
-		setenv("WAYLAND_DISPLAY", relay->greeting.display, true);
+		lead_through(relay->greeting.display);
 	relay->taken_fd = taken_fd;
 	return failure;
 }

@@ -11,6 +11,7 @@ subdir('lib/guest')
 subdir('lib/habits')
 subdir('cli/host')
 subdir('cli/habits')
+subdir('relay/host')
 subdir('system/bench')
 
 alias_target('test-programs', test_programs)

@@ -111,18 +111,27 @@ static void charge_display(struct frame *frame, int64_t late_ns)
 	charge_cpu(frame, &chances, submit_ns);
 }
 
-/* The chances that passed while the program waited for its frame callback, and drew after it. */
-static int64_t lost_to_callback(const struct frame *frame, const struct chances *latches)
+/* The chances left once a frame that was begun late, at @start_ns, has had its usual time. */
+static int64_t left_after_drawing(const struct frame *frame, const struct chances *latches,
+				  int64_t start_ns)
 {
-	int64_t commit_ns = frame->waiting_since_ns;
-	int64_t callback_ns = is_known(frame->callback_ns) ? frame->callback_ns : commit_ns;
+	int64_t usual_ns = MAX(frame->time.usual_ns, frame->present.period_ns);
+
+	return chances_after(latches, MIN(start_ns + usual_ns,
+					  MAX(frame->waiting_since_ns, frame->rendered_ns)));
+}
+
+/* The chances left when the program had its frame callback, or was no longer waiting for it. */
+static int64_t left_after_callback(const struct frame *frame, const struct chances *latches)
+{
+	int64_t callback_ns =
+		is_known(frame->callback_ns) ? frame->callback_ns : frame->waiting_since_ns;
 
 	if (!is_known(frame->asked_ns) ||
 	    chances_after(latches, frame->asked_ns) < latches->count ||
 	    chances_after(latches, callback_ns) == latches->count)
-		return 0;
-	callback_ns += MAX(frame->time.usual_ns, frame->present.period_ns);
-	return latches->count - chances_after(latches, MIN(callback_ns, commit_ns));
+		return latches->count;
+	return left_after_drawing(frame, latches, callback_ns);
 }
 
 /* A compositor cannot submit while its last commit is still open. */
@@ -146,22 +155,24 @@ static void charge_window(struct frame *frame, int64_t late_ns)
 {
 	const struct route *route = &frame->present.route;
 	struct chances flips = chances_in(frame, late_ns), latches = flips;
-	int64_t *missed = frame->missed, committed, rendered, submitted, ready;
+	int64_t *missed = frame->missed, called, committed, rendered, submitted, ready;
 
 	/* Where there are no refreshes to count, whoever took most of the time is charged. */
 	latches.last_deadline_ns = frame->present.display_ns - frame->latch_ns -
 				   flips.step_ns / (frame->present.period_ns ? 1 : 2);
-	committed = chances_after(&latches, frame->waiting_since_ns);
+	called = left_after_callback(frame, &latches);
+	committed = chances_after(&latches, frame->waiting_since_ns) < called ?
+			    left_after_drawing(frame, &latches, frame->waiting_since_ns) :
+			    called;
 	rendered = MIN(committed, chances_after(&latches, frame->rendered_ns));
 	submitted = is_known(route->submit_ns) ?
 			    MIN(rendered, chances_after(&flips, route->submit_ns)) :
 			    0;
 	ready = MIN(submitted, chances_after(&flips, route->ready_ns));
 
-	missed[CAUSE_COMPOSITOR] = lost_to_callback(frame, &latches);
-	missed[CAUSE_SUBMIT] = flips.count - committed - missed[CAUSE_COMPOSITOR];
+	missed[CAUSE_SUBMIT] = called - committed;
 	missed[CAUSE_GPU] = committed - rendered + submitted - ready;
-	missed[CAUSE_COMPOSITOR] += rendered - submitted;
+	missed[CAUSE_COMPOSITOR] = flips.count - called + rendered - submitted;
 	/* Whoever was late let the display fall asleep. */
 	if (ready && main_cause(missed) != CAUSE_COUNT)
 		missed[main_cause(missed)] += MIN(ready, driver_allowance(frame, route->submit_ns));

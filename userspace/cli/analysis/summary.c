@@ -68,7 +68,8 @@ static bool is_uneven(const struct motion *motion)
 static void judge_health(const struct subject *subject, struct summary *summary)
 {
 	/* Withheld records can be from long before the recording, so their count says nothing. */
-	double missing = (double)subject->lost - subject->withheld + subject->unobserved;
+	double missing = (double)subject->lost - subject->withheld + subject->unobserved -
+			 subject->window.unanswered;
 
 	summary->waiting_s = summary->duration_s - subject->off_ns / NS_PER_S - summary->moving_s -
 			     summary->paused_s;

@@ -6,6 +6,9 @@
 #include "cli/analysis/subject.h"
 #include "cli/event/keys.h"
 
+/* By which a steady program's next frame may be later than its recent ones. */
+#define JITTER_NS (200 * NS_PER_US)
+
 void window_init(struct window *window)
 {
 	struct event event;
@@ -40,7 +43,7 @@ static int64_t recent_quantile(struct recent recent, size_t sixteenths)
  */
 static int64_t latch_ns(const struct window *window, const struct present *present)
 {
-	int64_t made_it_ns = MAX(recent_quantile(window->latencies, 1), 0);
+	int64_t made_it_ns = MAX(recent_quantile(window->latencies, 1) - JITTER_NS, 0);
 	int64_t lead_ns = recent_quantile(window->leads, 8), period_ns = present->period_ns;
 
 	if (present->route.exact > 0 && is_known(lead_ns))
@@ -83,6 +86,7 @@ void window_measure(const struct window *window, const struct stream *stream, st
 
 void window_add_frame(struct window *window, const struct present *present, bool counted)
 {
+	window->unanswered += counted && (present->flags & FRAME_UNANSWERED);
 	if (!present_is_shown(present))
 		return;
 	window->hidden = false;

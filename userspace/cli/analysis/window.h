@@ -16,6 +16,8 @@ struct window {
 	struct window_facts facts;
 	/* Of the frames shown in the time asked for. */
 	int64_t exact_frames, direct_frames;
+	/* Frames that were still on their way when it closed, as a program's last are. */
+	int64_t unanswered;
 	bool hidden;
 	/* Since when the compositor has owed it an answer, or UNKNOWN. */
 	int64_t waiting_since_ns;

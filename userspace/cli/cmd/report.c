@@ -79,6 +79,10 @@ static int pass_gate(struct analysis *analysis, enum health fail_on)
 {
 	enum health worst = HEALTH_UNKNOWN;
 
+	/* A compositor's health says nothing of a program that was not seen. */
+	if (analysis->unseen && analysis->unseen != UNSEEN_NO_SERVER &&
+	    !selection_names_displays(&analysis->scope.selection))
+		return EXIT_GATE_FAILED;
 	for (size_t i = 0; i < analysis->count; i++) {
 		struct summary summary;
 

@@ -108,7 +108,7 @@ static int start(struct run *run)
 	struct window_wish wish = { .of_command = true, .all_titles = true };
 	int status;
 
-	if (!child_init(&run->child, true))
+	if (!child_init(&run->child))
 		return EXIT_FAILURE;
 	start_relay(run);
 	wish.relay = run->relay.socket >= 0 ? &run->relay : NULL;
@@ -123,6 +123,8 @@ static int start(struct run *run)
 	watch_dispatch(run->watch);
 	status = child_start(&run->child, run->command,
 			     run->output && output_is_stdout(run->output));
+	if (!status)
+		child_stand_in(&run->child);
 	if (run->relay.taken_fd >= 0)
 		close(run->relay.taken_fd);
 	return status;

@@ -78,6 +78,8 @@ static void add_frame(void *job, struct subject *subject, const struct frame *fr
 	int64_t time_ns = subject->window.facts.protocol == PROTOCOL_X11 ? present->display_ns :
 									   present->submit_ns;
 
+	if (subject_is_window(subject) && !is_known(time_ns) && present_is_dropped(present))
+		return;
 	if (!chain->address[0])
 		snprintf(chain->address, sizeof(chain->address),
 			 ",0x%08" PRIX64 "%08" PRIX64 ",Other", subject->id.card,

@@ -73,16 +73,17 @@ static void give_state(const struct reading *reading, struct followed *window,
 		window->interest = INTEREST_NONE;
 }
 
-/* A window whose slot another has taken keeps what was last known of it. */
+/* Returns whether it is known to have closed. One whose slot is taken keeps its description. */
 static bool refresh_description(const struct source *source, uint32_t slot, struct followed *window)
 {
 	struct description description;
-	bool current = journal_read_window(source->journal, slot, &description) &&
-		       description.number == window->description.number;
 
-	if (current)
-		window->description = description;
-	return current;
+	if (!journal_read_window(source->journal, slot, &description))
+		return false;
+	if (description.number != window->description.number)
+		return true;
+	window->description = description;
+	return description.flags & WINDOW_IS_CLOSED;
 }
 
 /* The same frames can come from Xwayland's relay and from Present; the relay's are better. */
@@ -191,7 +192,8 @@ static void settle_outcome(const struct source *source, const struct reading *re
 	bool exact = show(&shown, entry, reading);
 	struct entry rival;
 
-	if (entry->display_ns == window->last_display_ns || !is_known(shown.display_ns)) {
+	/* Hyprland answers at a flip even for a frame that came after it. */
+	if (entry->display_ns == window->last_display_ns || shown.display_ns <= frame->submit_ns) {
 		frame->outcome = PRESENTSTAT_OUTCOME_UNOBSERVED;
 		return;
 	}
@@ -257,7 +259,7 @@ static void sample_window(struct source *source, struct reading *reading, uint32
 	struct followed *window = &source->windows[slot];
 	int64_t waiting_ns = shared->waiting_since_ns;
 	const struct source *twin;
-	bool is_open;
+	bool closed;
 
 	if (source->journal->source == SOURCE_WAYLAND && shared->description.number &&
 	    window->interest == INTEREST_UNDECIDED &&
@@ -268,15 +270,14 @@ static void sample_window(struct source *source, struct reading *reading, uint32
 	}
 	if (window->interest != INTEREST_FOLLOWED)
 		return;
-	is_open = refresh_description(source, slot, window) &&
-		  !(window->description.flags & WINDOW_IS_CLOSED);
+	closed = refresh_description(source, slot, window);
 	twin = source->journal->source == SOURCE_XWAYLAND ? x11_twin_of(source, reading->sources) :
 							    NULL;
 	if (twin && !window->x_window.number)
 		x11_name_surface(window, source, twin);
 	give_facts(source, reading, window);
 	/* Its own entry was overwritten. */
-	if (!is_open && source_is_drained(source))
+	if (closed && source_is_drained(source))
 		give_state(reading, window, WINDOW_CLOSED, UNKNOWN, UNKNOWN);
 	if (waiting_ns > 0 && waiting_ns != window->given_wait_ns &&
 	    now_ns - waiting_ns > LONG_WAIT_NS) {

@@ -20,6 +20,7 @@
 /* A program that is being run may be about to start Xwayland. */
 #define EAGER_NS (10 * NS_PER_S)
 #define EAGER_STEP_NS (100 * NS_PER_MS)
+#define X_VARIABLES 4
 #define GREETING_TRIES 100
 #define GREETING_STEP_MS 10
 
@@ -129,10 +130,24 @@ static bool x_is_running(const struct windows *windows)
 	return !compositor_is_there() || x11_has_clients(windows->x_display);
 }
 
+/* No more than it needs: with WAYLAND_DISPLAY it would keep a relay, and launchers preload things.
+ */
+static void list_x_variables(char *variables[X_VARIABLES + 1])
+{
+	static const char *const names[X_VARIABLES] = { "DISPLAY", "XAUTHORITY",
+							"XAUTHLOCALHOSTNAME", "HOME" };
+
+	for (int i = 0; i < X_VARIABLES; i++) {
+		if (getenv(names[i]))
+			*variables++ = getenv(names[i]) - strlen(names[i]) - 1;
+	}
+	*variables = NULL;
+}
+
 static void look_for_x(struct windows *windows, int64_t now_ns)
 {
 	bool of_command = windows->reading.of_command;
-	char number[16], ancestor[16];
+	char number[16], ancestor[16], *variables[X_VARIABLES + 1];
 	int socket;
 	pid_t pid;
 
@@ -145,7 +160,8 @@ static void look_for_x(struct windows *windows, int64_t now_ns)
 		return;
 	snprintf(number, sizeof(number), "%d", windows->x_display);
 	snprintf(ancestor, sizeof(ancestor), "%d", of_command ? getpid() : 0);
-	pid = helper_start((char *[]){ "presentstat-x11", number, ancestor, NULL }, environ, NULL,
+	list_x_variables(variables);
+	pid = helper_start((char *[]){ "presentstat-x11", number, ancestor, NULL }, variables, NULL,
 			   &socket);
 	if (pid < 0) {
 		message("X11 programs are not seen: cannot start presentstat-x11: %s",

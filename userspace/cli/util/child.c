@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <fcntl.h>
 #include <presentstat.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -14,6 +14,11 @@
 #define STATUS_CANNOT_RUN 126
 #define STATUS_NOT_FOUND 127
 #define STATUS_SIGNAL_BASE 128
+/* To finish the recording, once the command is gone and we are told to stop. */
+#define GRACE_S 5
+
+static const int passed_on[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
+static volatile sig_atomic_t stood_in_for;
 
 static bool is_ignored(int number)
 {
@@ -22,11 +27,50 @@ static bool is_ignored(int number)
 	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN;
 }
 
-bool child_init(struct child *child, bool stands_in)
+/* The terminal's keys signal the whole process group, and twice often means "abort". */
+static bool got_it_too(pid_t pid, int number, int code)
+{
+	return (number == SIGINT || number == SIGQUIT) && code == SI_KERNEL &&
+	       getpgid(pid) == getpgrp();
+}
+
+/* In a handler, since an output that nobody reads can hold us up for any time. */
+static void pass_on(int number, siginfo_t *info, void *context)
+{
+	siginfo_t ended = {};
+	int error = errno;
+
+	(void)context;
+	if (waitid(P_PID, stood_in_for, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid)
+		alarm(GRACE_S);
+	else if (info->si_pid != stood_in_for && !got_it_too(stood_in_for, number, info->si_code))
+		kill(stood_in_for, number);
+	errno = error;
+}
+
+void child_stand_in(struct child *child)
+{
+	struct sigaction action = { .sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART };
+	sigset_t signals;
+
+	stood_in_for = child->pid;
+	sigemptyset(&signals);
+	for (size_t i = 0; i < COUNT_OF(passed_on); i++) {
+		sigaction(passed_on[i], &action, NULL);
+		sigaddset(&signals, passed_on[i]);
+	}
+	sigprocmask(SIG_UNBLOCK, &signals, NULL);
+	/* Or it would take some of them from the handler. */
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGCHLD);
+	signalfd(child->signal_fd, &signals, 0);
+}
+
+bool child_init(struct child *child)
 {
 	sigset_t signals;
 
-	*child = (struct child){ .status = -1, .stands_in = stands_in };
+	*child = (struct child){ .status = -1 };
 	/* If our parent left this ignored, the command's status would be thrown away. */
 	signal(SIGCHLD, SIG_DFL);
 	sigemptyset(&signals);
@@ -36,11 +80,6 @@ bool child_init(struct child *child, bool stands_in)
 	/* nohup ignores it, but a signalfd would get it all the same. */
 	if (!is_ignored(SIGHUP))
 		sigaddset(&signals, SIGHUP);
-	if (stands_in) {
-		sigaddset(&signals, SIGQUIT);
-		sigaddset(&signals, SIGUSR1);
-		sigaddset(&signals, SIGUSR2);
-	}
 	child->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (child->signal_fd < 0) {
 		message("cannot wait for signals: %s", strerror(errno));
@@ -53,23 +92,34 @@ bool child_init(struct child *child, bool stands_in)
 	return true;
 }
 
+/* Not posix_spawn(), which leaves two signals ignored, and runs no script that lacks its #! line.
+ */
+static int spawn(struct child *child, char **command, bool stdout_to_stderr)
+{
+	int failure[2], error = 0;
+
+	if (pipe2(failure, O_CLOEXEC))
+		return errno;
+	child->pid = fork();
+	if (!child->pid) {
+		sigprocmask(SIG_SETMASK, &child->original_mask, NULL);
+		if (!stdout_to_stderr || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
+			execvp(command[0], command);
+		_exit(write(failure[1], &errno, sizeof(errno)) < 0);
+	}
+	error = child->pid < 0 ? errno : 0;
+	close(failure[1]);
+	if (!error && read(failure[0], &error, sizeof(error)) > 0)
+		waitpid(child->pid, NULL, 0);
+	close(failure[0]);
+	child->pid = error ? 0 : child->pid;
+	return error;
+}
+
 int child_start(struct child *child, char **command, bool stdout_to_stderr)
 {
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	int error = 0;
+	int error = spawn(child, command, stdout_to_stderr);
 
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	posix_spawnattr_setsigmask(&attributes, &child->original_mask);
-	posix_spawn_file_actions_init(&actions);
-	if (stdout_to_stderr)
-		error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-	if (!error)
-		error = posix_spawnp(&child->pid, command[0], &actions, &attributes, command,
-				     environ);
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attributes);
 	if (!error)
 		return 0;
 	message("cannot run %s: %s", command[0], strerror(error));
@@ -86,12 +136,7 @@ void child_poll(struct child *child)
 		if (info.ssi_signo == SIGCHLD)
 			continue;
 		child->stop_signal = info.ssi_signo;
-		/* Ctrl-C goes to the whole process group, and twice often means "abort". */
-		child->command_got_signal =
-			(info.ssi_signo == SIGINT || info.ssi_signo == SIGQUIT) &&
-			info.ssi_code == SI_KERNEL && getpgid(child->pid) == getpgrp();
-		if (child->stands_in && child->pid && !child->command_got_signal)
-			kill(child->pid, info.ssi_signo);
+		child->command_got_signal = got_it_too(child->pid, info.ssi_signo, info.ssi_code);
 	}
 	/* The others are orphans that came to us. */
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {

@@ -18,17 +18,16 @@ struct child {
 	/* The latest signal that asked us to stop, or 0. */
 	int stop_signal;
 	bool command_got_signal;
-	bool stands_in;
 };
 
-/*
- * From here on, signals wait for child_poll(). If this process @stands_in for the command, that
- * passes them on. Returns false after a message.
- */
-bool child_init(struct child *child, bool stands_in);
+/* From here on, signals wait for child_poll(). Returns false after a message. */
+bool child_init(struct child *child);
 
 /* Returns 0; or, after a message, the status that a shell gives a command that it cannot run. */
 int child_start(struct child *child, char **command, bool stdout_to_stderr);
+
+/* Once it has started: from here on, signals go to the command, and do not stop us. */
+void child_stand_in(struct child *child);
 
 /* Updates @status and @stop_signal, without blocking. */
 void child_poll(struct child *child);

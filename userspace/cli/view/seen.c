@@ -227,7 +227,9 @@ static void say_why_not_judged(struct clauses *clauses)
 
 	say(clauses->out, "Not judged: ");
 	if (summary->too_much_missing)
-		say(next(clauses), "too much of the recording is missing");
+		say(next(clauses), subject_is_window(summary->subject) && !summary->lost ?
+					   "the fate of too many frames is unknown" :
+					   "too much of the recording is missing");
 	else if (summary->moving_s)
 		say(next(clauses), "the picture moved for only %s",
 		    LENGTH(clauses->motion->moving_ns));

@@ -219,7 +219,8 @@ static void say_what_to_try(const struct summary *summary, struct sentence *advi
 	if (summary->health == HEALTH_SMOOTH || summary->health == HEALTH_STUTTERING ||
 	    !summary->frames)
 		return;
-	if (subject->blind) {
+	if (subject->blind ||
+	    (summary->too_much_missing && subject_is_window(subject) && !subject->lost)) {
 		advice->text[0] = '\0';
 	} else if (summary->too_much_missing) {
 		*advice = (struct sentence){ "Record it again, and keep the file whole." };

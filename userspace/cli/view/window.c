@@ -54,7 +54,7 @@ bool say_window_cause(const struct subject *subject, enum cause cause, const str
 void say_cause_of_pause(const struct subject *subject, struct sentence *out)
 {
 	const struct frame *pause = &subject->motion.pauses.frames[0];
-	const char *which = subject->motion.pauses.count == 1 ? "that time" : "the longest pause";
+	const char *which = subject->motion.pauses.count == 1 ? "the pause" : "the longest pause";
 	enum cause cause = cause_of_pause(pause);
 
 	if (cause == CAUSE_COUNT)
@@ -106,7 +106,7 @@ struct sentence window_caveat(const struct subject *subject)
 		say(&out,
 		    "Times are as the compositor reported them. Loading the module would check them "
 		    "against the display, count refreshes, and tell the compositor from the display "
-		    "driver; see 'presentstat doctor'.");
+		    "driver. 'presentstat doctor' says what is missing.");
 	else if (reported && !window->exact_frames)
 		say(&out,
 		    "Times are as the compositor reported them, and match no flip of a display: it "

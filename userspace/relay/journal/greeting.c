@@ -136,7 +136,9 @@ void helper_detach(int last_fd)
 
 	for (size_t i = 0; i < sizeof(ignored) / sizeof(ignored[0]); i++)
 		signal(ignored[i], SIG_IGN);
-	setsid();
+	/* Not a session, which is a scheduling group too: that makes each wake-up a tenth dearer.
+	 */
+	setpgid(0, 0);
 	closefrom(last_fd + 1);
 	/* Or a pipeline, and an unmount, would wait for us. */
 	null = open("/dev/null", O_RDWR);

@@ -94,7 +94,10 @@ void link_close(struct link *link)
 	client_free(&link->client);
 	channel_close_fds(&link->requests);
 	channel_close_fds(&link->events);
-	close(link->requests.from);
-	close(link->events.from);
+	for (struct side *side = link->sides; side < link->sides + 2; side++) {
+		/* Closing is not enough if a launcher still has the socket that we took over. */
+		epoll_ctl(link->epoll, EPOLL_CTL_DEL, side->in->from, NULL);
+		close(side->in->from);
+	}
 	free(link);
 }

@@ -73,6 +73,11 @@ static void bind(const struct call *call)
 
 static void destroy_registry(const struct call *call)
 {
+	const struct object *registry = object_find(call->client, call->arguments[0]);
+
+	/* Its globals may still be on their way. */
+	if (registry && registry->kind == KIND_REGISTRY)
+		object_remove(call->client, registry->id);
 	if (call->client->registry == call->arguments[0])
 		call->client->registry = 0;
 }

@@ -136,7 +136,7 @@ static int start(struct run *run)
 {
 	char **command = run->request->command;
 
-	if (!child_init(&run->child, false))
+	if (!child_init(&run->child))
 		return EXIT_FAILURE;
 	begin(run);
 	return command ? child_start(&run->child, command, output_is_stdout(run->output)) : 0;

@@ -25,7 +25,7 @@ refused() {
 
 @test "every command has help that fits 80 columns, with options that the manual has" {
 	local command help option
-	for command in list stats record top report doctor; do
+	for command in run list stats record top report doctor; do
 		presentstat --help | grep -q "^  $command "
 		help=$(presentstat "$command" --help)
 		[[ $help == "Usage: presentstat $command"[[:space:]]* ]]

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
   'analysis-properties', 'analysis-sent', 'analysis', 'lines', 'pace', 'reader-fuzz', 'text',
-  'top', 'track', 'view-plot', 'views',
+  'top', 'track', 'view-plot', 'views', 'windows',
 ]
   test_programs += executable(name, name + '.c', kwargs: inside_command)
 endforeach

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
-  'cost', 'neighbours', 'origins', 'watchers',
+  'cost', 'meter', 'neighbours', 'origins', 'watchers',
 ]
   test_programs += executable(name, name + '.c', kwargs: in_guest)
 endforeach

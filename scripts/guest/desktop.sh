@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: MIT
+# Sourced in a guest: a real compositor on vkms, with Xwayland behind the relay.
+
+# shellcheck source=scripts/guest/weston.sh
+. scripts/guest/weston.sh
+
+# await_desktop SOCKET
+await_desktop() {
+	local tries=6000
+	compositor_pid=$!
+	export WAYLAND_DISPLAY=$1
+	until [ -S "$1" ]; do
+		if ((!tries--)) || ! kill -0 "$compositor_pid"; then
+			cat "$VM_OUT/desktop.log" >&2
+			return 1
+		fi
+		sleep 0.1
+	done
+}
+
+start_weston_desktop() {
+	XWAYLAND=presentstat-xwayland start_weston card0 --xwayland
+	compositor_pid=$weston_pid
+}
+
+# It refuses to be root. So do its clients then, since a relay serves only its own user.
+start_sway_desktop() {
+	export XDG_RUNTIME_DIR=/run/nobody
+	as_desktop_user=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
+	install -d -m 700 -o nobody "$XDG_RUNTIME_DIR"
+	chown nobody /dev/dri/card0 /dev/presentstat/card0
+	start_seatd
+	chmod 666 /run/seatd.sock
+	printf '%s\n' 'output * mode 640x480' 'default_border none' 'swaybg_command -' \
+		'for_window [title=".*"] floating enable' >/tmp/sway.conf
+	WLR_RENDERER=pixman WLR_BACKENDS=drm WLR_LIBINPUT_NO_DEVICES=1 \
+		WLR_XWAYLAND=$(command -v presentstat-xwayland) \
+		"${as_desktop_user[@]}" sway -c /tmp/sway.conf &>"$VM_OUT/desktop.log" 3>&- &
+	await_desktop "$XDG_RUNTIME_DIR/wayland-1"
+}
+
+# start_desktop NAME: sets compositor_pid, and as_desktop_user to what runs a command as its user.
+start_desktop() {
+	as_desktop_user=(env)
+	mkdir -p -m 1777 /tmp/.X11-unix
+	"start_$1_desktop"
+	export DISPLAY=:0
+}

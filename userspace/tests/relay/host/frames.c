@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: MIT
+/* What the relay asks of the compositor, and writes in its journal. */
+#include <presentstat.h>
+
+#include "wire.h"
+
+#define OTHER FREE_ID
+
+/* Returns the id of the feedback that went ahead of the commit, or 0. */
+static uint32_t commit(uint32_t surface, bool with_buffer)
+{
+	uint32_t words[2048], feedback = 0;
+
+	if (with_buffer)
+		REQUEST(surface, 1, BUFFER, 0, 0);
+	wire_drain(wire.server);
+	REQUEST(surface, 6);
+	assert_true(wire_hear(wire.server, words));
+	if (words[0] == PRESENTATION) {
+		assert_true(words[1] == 1 && words[2] == surface);
+		feedback = words[3];
+		assert_true(wire_hear(wire.server, words));
+	}
+	assert_true(words[0] == surface && words[1] == 6);
+	return feedback;
+}
+
+static void present(uint32_t feedback, uint32_t seconds)
+{
+	EVENT(feedback, 0, 55);
+	EVENT(feedback, 1, 0, seconds, 500, 16000000, 0, 9, 0xf);
+	EVENT(1, 1, feedback);
+}
+
+static void discard(uint32_t feedback)
+{
+	EVENT(feedback, 2);
+	EVENT(1, 1, feedback);
+}
+
+static struct entry expect(enum entry_kind kind, int64_t id)
+{
+	struct entry entry;
+
+	assert_true(journal_read(wire.journal, wire.read++, &entry));
+	assert_int_equal(entry.kind, kind);
+	assert_int_equal(entry.id, id);
+	return entry;
+}
+
+static void expect_no_more(void)
+{
+	assert_int_equal(wire.journal->written, wire.read);
+}
+
+static struct description window_of(struct entry entry)
+{
+	struct description description;
+
+	assert_true(journal_read_window(wire.journal, entry.slot, &description));
+	return description;
+}
+
+static void a_frame_is_asked_about_and_the_client_hears_nothing(UNUSED void **state)
+{
+	struct entry entry;
+	int64_t before_ns;
+
+	wire_connect(2);
+	wire_say_text(wire.client, WORDS(TOPLEVEL, 2), "a title", 0);
+	for (int id = 1; id <= 1000; id++) {
+		before_ns = presentstat_now_ns();
+		present(commit(SURFACE, true), 1);
+		entry = expect(ENTRY_SHOWN, id);
+		assert_in_range(entry.commit_ns, before_ns, entry.time_ns);
+	}
+	assert_int_equal(entry.display_ns, 1000000500);
+	assert_int_equal(entry.period_ns, 16000000);
+	assert_int_equal(entry.flags, ENTRY_DIRECT);
+	assert_string_equal(window_of(entry).title, "a title");
+	assert_int_equal(window_of(entry).pid, getpid());
+	assert_int_equal(window_of(entry).width, 32);
+	assert_int_equal(wire_drain(wire.client), 0);
+}
+
+static void after_one_round_trip_the_first_frame_is_unobserved(UNUSED void **state)
+{
+	wire_connect(1);
+	REQUEST(SURFACE, 3, OTHER);
+	assert_int_equal(commit(SURFACE, true), 0);
+	expect(ENTRY_UNOBSERVED, 1);
+	EVENT(OTHER, 0, 0);
+	EVENT(1, 1, OTHER);
+	assert_int_equal(wire_drain(wire.client), 1);
+	assert_int_equal(commit(SURFACE, true), OTHER);
+}
+
+static void only_sixteen_ids_are_kept_spare(UNUSED void **state)
+{
+	wire_connect(17);
+	REQUEST(1, 0, OTHER);
+	EVENT(1, 1, OTHER);
+	assert_int_equal(wire_drain(wire.client), 1);
+}
+
+static void an_empty_commit_does_not_lose_the_frame(UNUSED void **state)
+{
+	uint32_t first, again;
+
+	wire_connect(5);
+	first = commit(SURFACE, true);
+	again = commit(SURFACE, false);
+	discard(first);
+	expect_no_more();
+	present(again, 2);
+	assert_int_equal(expect(ENTRY_SHOWN, 1).display_ns, 2000000500);
+	assert_int_equal(commit(SURFACE, false), 0);
+
+	first = commit(SURFACE, true);
+	again = commit(SURFACE, false);
+	present(first, 3);
+	present(again, 4);
+	assert_int_equal(expect(ENTRY_SHOWN, 2).display_ns, 3000000500);
+	expect_no_more();
+}
+
+static void a_frame_that_could_not_be_asked_about_again_is_not_called_discarded(UNUSED void **state)
+{
+	uint32_t first;
+
+	wire_connect(2);
+	first = commit(SURFACE, true);
+	assert_int_equal(commit(SURFACE, false), 0);
+	discard(first);
+	expect(ENTRY_UNOBSERVED, 1);
+}
+
+static void frames_are_written_in_order(UNUSED void **state)
+{
+	uint32_t first, second;
+
+	wire_connect(5);
+	first = commit(SURFACE, true);
+	second = commit(SURFACE, true);
+	commit(SURFACE, true);
+	discard(second);
+	expect_no_more();
+	present(first, 1);
+	expect(ENTRY_SHOWN, 1);
+	expect(ENTRY_DISCARDED, 2);
+	shutdown(wire.client, SHUT_RDWR);
+	wire_turn();
+	assert_int_equal(expect(ENTRY_UNOBSERVED, 3).flags, ENTRY_UNANSWERED);
+	assert_true(expect(ENTRY_CLOSED, 0).commit_ns);
+}
+
+static void a_time_that_cannot_be_right_is_not_given(UNUSED void **state)
+{
+	wire_connect(5);
+	present(commit(SURFACE, true), UINT32_MAX);
+	expect(ENTRY_UNOBSERVED, 1);
+}
+
+static void a_frame_has_the_callback_that_it_waited_for(UNUSED void **state)
+{
+	struct entry first, second;
+	int64_t before_ns;
+
+	wire_connect(5);
+	REQUEST(SURFACE, 3, OTHER);
+	present(commit(SURFACE, true), 1);
+	first = expect(ENTRY_SHOWN, 1);
+	assert_int_equal(wire.journal->windows[first.slot].waiting_since_ns, first.commit_ns);
+	before_ns = presentstat_now_ns();
+	EVENT(OTHER, 0, 0);
+	assert_int_equal(wire.journal->windows[first.slot].waiting_since_ns, 0);
+	present(commit(SURFACE, true), 2);
+	second = expect(ENTRY_SHOWN, 2);
+	assert_int_equal(second.asked_ns, first.commit_ns);
+	assert_in_range(second.callback_ns, before_ns, second.commit_ns);
+}
+
+static void cursors_and_menus_are_no_windows(UNUSED void **state)
+{
+	uint32_t feedback;
+
+	wire_connect(5);
+	REQUEST(COMPOSITOR, 0, OTHER);
+	REQUEST(SEAT, 0, OTHER + 1);
+	feedback = commit(OTHER, true);
+	REQUEST(OTHER + 1, 0, 0, OTHER, 0, 0);
+	present(feedback, 1);
+	assert_int_equal(commit(OTHER, true), 0);
+	REQUEST(XDG_SURFACE, 2, OTHER + 2, 0, 0);
+	assert_int_equal(commit(SURFACE, true), 0);
+	expect_no_more();
+}
+
+static void a_synchronised_subsurface_is_committed_by_its_parent(UNUSED void **state)
+{
+	struct entry entry;
+	uint32_t feedback;
+	int64_t between_ns;
+
+	wire_connect(5);
+	wire_say_text(wire.client, WORDS(TOPLEVEL, 2), "parent", 0);
+	REQUEST(COMPOSITOR, 0, OTHER);
+	REQUEST(SUBCOMPOSITOR, 1, OTHER + 1, OTHER, SURFACE);
+	for (int id = 1; id <= 2; id++) {
+		feedback = commit(OTHER, true);
+		between_ns = presentstat_now_ns();
+		commit(SURFACE, false);
+		present(feedback, id);
+		entry = expect(ENTRY_SHOWN, id);
+		assert_int_equal(entry.commit_ns >= between_ns, id == 1);
+		REQUEST(OTHER + 1, 5);
+	}
+	assert_string_equal(window_of(entry).title, "parent");
+	assert_bits_set(window_of(entry).flags, WINDOW_IS_SUBSURFACE);
+}
+
+static void a_window_that_leaves_the_screen_is_hidden(UNUSED void **state)
+{
+	wire_connect(5);
+	EVENT(SURFACE, 0, 55);
+	EVENT(SURFACE, 0, 56);
+	present(commit(SURFACE, true), 1);
+	expect(ENTRY_SHOWN, 1);
+	EVENT(SURFACE, 1, 55);
+	EVENT(TOPLEVEL, 0, 9, 9, 4, 4);
+	expect_no_more();
+	EVENT(SURFACE, 1, 56);
+	expect(ENTRY_HIDDEN, 0);
+	present(commit(SURFACE, true), 2);
+	expect(ENTRY_SHOWN, 2);
+	EVENT(TOPLEVEL, 0, 0, 0, 8, 4, 9);
+	expect(ENTRY_HIDDEN, 0);
+}
+
+static void a_reused_id_is_another_window(UNUSED void **state)
+{
+	uint32_t numbers[2 * JOURNAL_WINDOWS];
+
+	wire_connect(17);
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
+		REQUEST(COMPOSITOR, 0, OTHER);
+		present(commit(OTHER, true), 1);
+		REQUEST(OTHER, 0);
+		EVENT(1, 1, OTHER);
+		assert_int_equal(wire_drain(wire.client), 1);
+		numbers[i] = expect(ENTRY_SHOWN, 1).window;
+		assert_int_equal(expect(ENTRY_CLOSED, 0).window, i + 1);
+		assert_int_equal(numbers[i], i + 1);
+	}
+}
+
+static void a_destroyed_registry_is_not_used(UNUSED void **state)
+{
+	REQUEST(1, 1, REGISTRY);
+	wire_say_text(wire.server, WORDS(REGISTRY, 0, 77), "wp_presentation", 1);
+	wire_say_text(wire.client, WORDS(REGISTRY, 0, 5), "wl_fixes", OTHER);
+	REQUEST(OTHER, 1, REGISTRY);
+	wire_say_text(wire.server, WORDS(REGISTRY, 0, 77), "wp_presentation", 1);
+	wire_drain(wire.server);
+	EVENT(1, 1, REGISTRY);
+	assert_int_equal(wire_drain(wire.server), 0);
+	assert_int_equal(wire_drain(wire.client), 3);
+}
+
+static void a_reader_that_falls_behind_is_told(UNUSED void **state)
+{
+	const struct journal *reader = journal_map(wire.journal_fd);
+	struct entry entry;
+
+	assert_int_equal(write(wire.journal_fd, "x", 1), -1);
+	for (int id = 1; id <= JOURNAL_ENTRIES + 10; id++)
+		journal_write(wire.journal, &(struct entry){ .id = id });
+	assert_false(journal_read(reader, 10, &entry));
+	assert_true(journal_read(reader, journal_oldest(reader), &entry));
+	assert_int_equal(entry.id, 12);
+	journal_unmap(reader);
+}
+
+int main(void)
+{
+#define TEST(name) cmocka_unit_test_setup_teardown(name, wire_open, wire_close)
+	const struct CMUnitTest tests[] = {
+		TEST(a_frame_is_asked_about_and_the_client_hears_nothing),
+		TEST(after_one_round_trip_the_first_frame_is_unobserved),
+		TEST(only_sixteen_ids_are_kept_spare),
+		TEST(an_empty_commit_does_not_lose_the_frame),
+		TEST(a_frame_that_could_not_be_asked_about_again_is_not_called_discarded),
+		TEST(frames_are_written_in_order),
+		TEST(a_time_that_cannot_be_right_is_not_given),
+		TEST(a_frame_has_the_callback_that_it_waited_for),
+		TEST(cursors_and_menus_are_no_windows),
+		TEST(a_synchronised_subsurface_is_committed_by_its_parent),
+		TEST(a_window_that_leaves_the_screen_is_hidden),
+		TEST(a_reused_id_is_another_window),
+		TEST(a_destroyed_registry_is_not_used),
+		TEST(a_reader_that_falls_behind_is_told),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,216 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: MIT
+# presentstat run with no module, on a scripted compositor: the program is never the worse for it.
+# shellcheck disable=SC2016 # the variables of inner shells
+
+bats_require_minimum_version 1.5.0
+# shellcheck source=userspace/tests/relay/common.bash
+. userspace/tests/relay/common.bash
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	unset DISPLAY WAYLAND_SOCKET
+	XDG_RUNTIME_DIR=$(mktemp -d)
+	export XDG_RUNTIME_DIR WAYLAND_DISPLAY=scripted
+	compositor=
+}
+
+teardown() {
+	[ -z "$compositor" ] || kill "$compositor"
+	# Whatever happened, the relay goes and leaves nothing behind.
+	await no_relay
+	rm -r "$XDG_RUNTIME_DIR"
+}
+
+relay_pid() {
+	pgrep -f "^presentstat-relay $XDG_RUNTIME_DIR "
+}
+
+no_relay() {
+	! compgen -G "$XDG_RUNTIME_DIR/*presentstat*"
+}
+
+start_compositor() {
+	compositor scripted "${1:-wlroots}" >truth 3>&- &
+	compositor=$!
+	await test -S "$XDG_RUNTIME_DIR/scripted"
+}
+
+# start_run ARGUMENT...: returns once a window has had 60 frames; the program writes to "said".
+start_run() {
+	presentstat run "$@" >said 2>report 3>&- &
+	runner=$!
+	await grep -q ready said
+}
+
+@test "the program keeps its input, output and status, and the report goes to standard error" {
+	start_compositor
+	local status=0
+	echo in | presentstat run -o run.jsonl -- sh -c 'cat; window -n 30; exit 7' >out 2>report || status=$?
+	[ "$status" = 7 ]
+	[ "$(<out)" = in ]
+	presentstat report run.jsonl | diff - report
+	grep -E '^window \([0-9]+\), window 1, "window"$' report
+	grep 'Loading the module would' report
+	cut -d ' ' -f 1,2 truth | diff - <(shown run.jsonl)
+	report_says run.jsonl '.frames == 30 and .times == "reported" and .missed.driver == null'
+	[ "$(stat -c %a run.jsonl)" = 600 ]
+}
+
+@test "the program gets no file, blocked signal or variable of ours, but for its display" {
+	start_compositor
+	local look='ls /proc/$$/fd; grep -E "^Sig(Blk|Ign)" /proc/$$/status; env | grep -vE "^(_|WAYLAND_DISPLAY)="'
+	sh -c "$look" >plain
+	presentstat run -o run.jsonl -- sh -c "$look" >measured
+	diff plain measured
+}
+
+@test "a whole path stays one, and gamescope's two variables stay equal" {
+	start_compositor
+	export WAYLAND_DISPLAY=$XDG_RUNTIME_DIR/scripted
+	GAMESCOPE_WAYLAND_DISPLAY=$WAYLAND_DISPLAY presentstat run -o run.jsonl -- sh -ec '
+		[ $WAYLAND_DISPLAY = $GAMESCOPE_WAYLAND_DISPLAY ]; env -u XDG_RUNTIME_DIR window -n 3'
+	report_says run.jsonl '.frames == 3'
+}
+
+@test "a launcher's command needs no --, no #! line, and may be missing" {
+	echo 'echo "$1"' >script && chmod +x script
+	[ "$(presentstat run ./script --fps)" = --fps ]
+	run -127 presentstat run -o run.jsonl -- ./absent
+	[ ! -e run.jsonl ]
+	run -2 presentstat run
+}
+
+@test "a signal goes to the program, whose answer decides the status" {
+	start_compositor
+	start_run -- bash -c 'trap "kill \$!; exit 9" TERM; window -w & wait'
+	kill -TERM $runner
+	wait $runner || [ $? = 9 ]
+	grep 'Frames  *[0-9]* shown' report
+	run -137 presentstat run -- sh -c 'kill -KILL $$'
+}
+
+@test "the program goes on, and can connect again, after the recorder is killed" {
+	start_compositor
+	start_run -- sh -ec 'window -w -n 90; sleep 0.5; window -n 5; echo again'
+	kill -KILL $runner
+	await grep -q again said
+}
+
+@test "no signal to stop ends the relay under a program" {
+	start_compositor
+	start_run -- window -w -n 120
+	for signal in HUP INT QUIT TERM; do kill -$signal "$(relay_pid)"; done
+	wait $runner
+	grep 'Frames  *120 shown' report
+}
+
+@test "a full disk costs the recording, but neither the program nor the report" {
+	start_compositor
+	run -0 presentstat run -o /dev/full -- window -n 40
+	[[ $output == *'No space left'*' 40 shown'* ]]
+}
+
+@test "behind an output that nobody reads, the program runs, and still gets its signals" {
+	start_compositor
+	mkfifo stalled
+	exec 5<>stalled
+	start_run -o stalled -- bash -c 'trap "echo stopped; exit" TERM; window -r -n 5000; echo ready; while :; do sleep 0.1; done' 5<&-
+	await grep -q 'pipe_w' "/proc/$runner/wchan"
+	kill $runner
+	await grep -q stopped said
+	exec 5<&-
+	wait $runner
+}
+
+@test "what a program leaves running keeps its relay, and is found by record" {
+	start_compositor
+	run -0 presentstat run -- sh -c '(until [ -e go ]; do sleep 0.1; done; exec window -w) >said 2>&1 3>&- &'
+	[[ $output == *'left a program running'* ]]
+	touch go
+	await grep -q ready said
+	presentstat record -o past.jsonl --since 1min
+	kill "$(jq 'select(.type == "window").pid' past.jsonl)"
+	report_says past.jsonl '.frames >= 58 and .lost == 0'
+}
+
+@test "a compositor with no wp_presentation runs the program, and the report says what is missing" {
+	start_compositor none
+	run -0 presentstat run -- window -n 20
+	[[ $output == *'Not judged: it drew 20 frames'*'lacks wp_presentation'* ]]
+}
+
+@test "where no frame is seen, the report says why" {
+	run -0 presentstat run -- true
+	[[ $output == 'No frames seen in a window of true: no Wayland compositor'* ]]
+	start_compositor
+	run -0 presentstat run -o run.jsonl -- true
+	[[ $output == *'already running'*Flatpak* ]]
+	presentstat report --json run.jsonl | jq -en 'input | .windows == [] and (.unseen | test("Flatpak"))'
+	run -3 presentstat report --fail-on stuttering run.jsonl
+	run -0 presentstat run -- window -n 0
+	[[ $output == *'connected to the compositor, but drew nothing'* ]]
+	run -0 env -u XDG_RUNTIME_DIR WAYLAND_DISPLAY="$XDG_RUNTIME_DIR/scripted" presentstat run -- window -n 1
+	[[ $output == *'XDG_RUNTIME_DIR is not set'*'relay could not be started'* ]]
+}
+
+@test "record finds a relay that starts later, and selects by process" {
+	start_compositor
+	cp "$(command -v window)" other
+	start_run -- window -w
+	presentstat record -o all.jsonl -- presentstat run -- sh -c 'LD_LIBRARY_PATH=$0 ./other -n 90' "$BUILD/lib"
+	presentstat record -o one.jsonl --since 1min --process other
+	kill $runner
+	presentstat report --json all.jsonl | jq -en '[input.windows[].comm] | sort == ["other", "window"]'
+	presentstat report --json --process other all.jsonl | jq -en '[input.windows[].frames] == [90]'
+	[ "$(grep -c '"window"' one.jsonl)" = 0 ]
+}
+
+@test "a run inside a run is measured by both" {
+	start_compositor
+	presentstat run -o outer.jsonl -- presentstat run -o inner.jsonl -- window -n 60
+	report_says inner.jsonl '.frames >= 40 and .frames + .unobserved == 60'
+	report_says outer.jsonl '.frames >= 40'
+}
+
+@test "another user cannot read a relay, even if its socket lets them in" {
+	[ "$(id -u)" = 0 ] || skip "it takes root to be another user"
+	start_compositor
+	start_run -- window -w
+	[ "$(stat -c %a "$XDG_RUNTIME_DIR"/*presentstat* | sort -u)" = 600 ]
+	chmod -R a+rwx "$XDG_RUNTIME_DIR"
+	local greeting='use Socket; socket(S, AF_UNIX, SOCK_SEQPACKET, 0); connect(S, sockaddr_un($ARGV[0])) or die; print sysread(S, $_, 99)'
+	[ "$(perl -e "$greeting" "$XDG_RUNTIME_DIR"/presentstat-*)" = 64 ]
+	[ "$(setpriv --reuid=nobody perl -e "$greeting" "$XDG_RUNTIME_DIR"/presentstat-*)" = 0 ]
+	kill $runner
+}
+
+@test "top shows a relay's window, and keeps its title as text" {
+	start_compositor
+	start_run -- window -w -t $'a\e[2Jb'
+	tmux -u -f /dev/null -S socket new-session -d -x 100 -y 40 presentstat top 3>&-
+	shows() { tmux -S socket capture-pane -p | grep "$1"; }
+	await shows 'window 1, "a.*\[2Jb"'
+	await shows 'Frames  *[0-9]* shown'
+	kill $runner
+	await shows 'Waiting for'
+	tmux -S socket kill-server
+}
+
+@test "the wrapper becomes Xwayland with its own pid and arguments, even under that name" {
+	mkdir link real
+	ln -s "$(command -v presentstat-xwayland)" link/Xwayland
+	printf '#!/bin/sh\necho $$ "$@"\n' >real/Xwayland && chmod +x real/Xwayland
+	PATH=$PWD/link:$PWD/real:$PATH WAYLAND_SOCKET=99 Xwayland :7 -rootless >out 2>error &
+	wait $!
+	[ "$(<out)" = "$! :7 -rootless" ]
+	grep 'Xwayland is not measured' error
+}
+
+@test "doctor gives the line that puts Xwayland behind a relay" {
+	start_compositor
+	export DISPLAY=:77
+	XDG_CURRENT_DESKTOP=sway presentstat doctor | grep -x " *WLR_XWAYLAND=$BUILD/bin/presentstat-xwayland"
+	XDG_CURRENT_DESKTOP=KDE presentstat doctor | grep 'ln -s .*presentstat-xwayland /usr/local/bin/Xwayland'
+	XDG_CURRENT_DESKTOP=ubuntu:GNOME presentstat doctor | grep 'mutter cannot'
+}

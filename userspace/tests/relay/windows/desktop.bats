@@ -1,0 +1,136 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: MIT
+# Real clients on the real compositor that DESKTOP names.
+# shellcheck disable=SC2016 # the variables of inner shells
+
+# shellcheck source=userspace/tests/relay/common.bash
+. userspace/tests/relay/common.bash
+# shellcheck source=scripts/guest/desktop.sh
+. scripts/guest/desktop.sh
+
+setup_file() {
+	start_desktop "$DESKTOP"
+	export compositor_pid user="${as_desktop_user[*]}"
+	# The clock leaps while an idle guest waits for a file, and that would look like a freeze.
+	as_user presentstat run -- window -n 5
+}
+
+teardown_file() {
+	kill "$compositor_pid"
+}
+
+setup() {
+	cd "$(mktemp -d)" && chmod 777 .
+}
+
+teardown() {
+	kill -CONT "$compositor_pid"
+	pkill -x window || true
+}
+
+as_user() {
+	$user "$@" 3>&-
+}
+
+measure() {
+	as_user presentstat run -o run.jsonl -- "$@"
+}
+
+# beside_animation FAULT: measures a window while that function is called with its pid.
+beside_animation() {
+	local pid
+	pause 0
+	mkfifo -m 666 said
+	as_user window -t neighbour &
+	as_user presentstat run -o run.jsonl -- sh -c 'echo $$; exec window -w -n $0' "$2" >said &
+	{
+		read -r pid
+		read -r _
+		"$1" "$pid"
+		read -r _
+	} <said
+	wait $!
+}
+
+# Five times, each in another phase of the refresh.
+stop_briefly() {
+	local wait
+	for wait in 0.3 0.304 0.307 0.311 0.314; do
+		pause "$wait"
+		kill -STOP "$1"
+		pause 0.12
+		kill -CONT "$1"
+	done
+}
+
+stop_compositor() {
+	stop_briefly "$compositor_pid"
+}
+
+@test "beside an animating window, 1,000 healthy frames are nobody's fault" {
+	beside_animation true 1005
+	all_joined run.jsonl 1000
+	report_says run.jsonl '.health == "smooth" and .cadence_breaks == 0 and (.missed | add) == 0'
+}
+
+@test "beside an animating window, a client that is stopped for 120 ms is the app's fault" {
+	beside_animation stop_briefly 220
+	report_says run.jsonl '.cadence_breaks == 5 and .missed.app >= 30 and (.missed | add) == .missed.app
+		and (.verdict | test("window itself drew the frames late"))'
+}
+
+@test "beside an animating window, a compositor that is stopped for 120 ms is at fault itself" {
+	beside_animation stop_compositor 220
+	report_says run.jsonl '.cadence_breaks == 5 and .missed.compositor >= 30
+		and (.missed | add) == .missed.compositor and (.verdict | test("The compositor delayed"))'
+}
+
+@test "an shm client's own feedback has the same times, with empty commits or without" {
+	measure window -n 100 -f >own
+	shown run.jsonl | diff own -
+	rm run.jsonl
+	measure window -n 105 -e
+	all_joined run.jsonl 100
+}
+
+@test "weston-presentation-shm's own feedback agrees" {
+	measure sh -c 'stdbuf -oL weston-presentation-shm -f | head -n 105' >own
+	all_joined run.jsonl 100
+	sed -E '1d; s/^ *([0-9]+):.*p2p +([0-9]+) us.*/\1 \2/' own >steps
+	shown run.jsonl | awk 'NR > 1 { print $1, $2 - last } { last = $2 }' >ours
+	[ "$(tail -n 100 steps | grep -cxFf ours)" = 100 ]
+}
+
+@test "every shown frame of mpv joins its record" {
+	measure mpv --no-config --really-quiet --vo=wlshm --profile=sw-fast --ao=null --frames=48 \
+		av://lavfi:testsrc2=size=160x120:rate=24
+	all_joined run.jsonl 30
+	report_says run.jsonl '.comm == "mpv" and (.title | test("testsrc2"))'
+}
+
+@test "every shown frame of an EGL client joins its record" {
+	measure sh -c 'stdbuf -oL weston-simple-egl | head -n 1'
+	all_joined run.jsonl 30
+}
+
+@test "every shown frame of vkcube joins its record, with FIFO and with mailbox" {
+	local cube=("$(command -v vkcube-wayland || echo vkcube)" --width 64 --height 64 --present_mode)
+	measure "${cube[@]}" 2 --c 60
+	all_joined run.jsonl 55
+	rm run.jsonl
+	measure "${cube[@]}" 1 --c 1000
+	all_joined run.jsonl 10
+	report_says run.jsonl '.frames + .dropped + .unobserved == 1000 and .dropped > 0 and .unobserved <= 4'
+}
+
+@test "every shown frame of an X11 client joins its record through the wrapper, under its own name" {
+	[ "$DESKTOP" != mutter ] || skip "mutter cannot be given the wrapper"
+	as_user x-window 1 32
+	as_user x-window 100000 48 >/dev/null &
+	measure x-window 100 64 >/dev/null
+	all_joined run.jsonl 50
+	presentstat report --json run.jsonl | jq -en 'input.windows | debug | length == 1
+		and (.[0] | .comm == "x-window" and .title == "an X window" and .protocol == "xwayland")'
+	pkill x-window
+	as_user presentstat doctor | grep '^ok .*Xwayland is behind a relay'
+}
