@@ -75,6 +75,8 @@ apt_mirror() {
 # Kbuild splits a path at these characters or expands them, and QEMU's options end at a comma.
 is_plain_path() { [[ $1 != *[[:space:]:,\;=%\#\$\&\|\<\>\(\)\[\]\*\?\'\"\`\\]* ]]; }
 
+has_old_names() { [[ $(os_release VERSION_CODENAME UBUNTU_CODENAME) =~ bookworm|jammy ]]; }
+
 makes_guests() { [[ $(os_release ID VERSION_ID) == 'debian 1'[23] ]]; }
 
 # need_debian GROUPS [ARGUMENT...]: installs those groups of scripts/packages.sh. On a system where

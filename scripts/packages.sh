@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: MIT
 # What each job needs, for scripts/deps.
 
-has_old_names() { [[ $(os_release VERSION_CODENAME UBUNTU_CODENAME) =~ bookworm|jammy ]]; }
-
 # Prints GROUP PROBE APT DNF PACMAN. A probe is a command, a path, a pkg-config name with ".pc", or
 # a file that the linker finds.
 packages_anywhere() {
@@ -32,6 +30,7 @@ packages_anywhere() {
 		tests     cmocka.pc       libcmocka-dev   libcmocka-devel    cmocka
 		tests     wayland-server.pc libwayland-dev wayland-devel     wayland
 		tests     wayland-protocols.pc wayland-protocols wayland-protocols-devel wayland-protocols
+		tests     libsystemd.pc   libsystemd-dev  systemd-devel      systemd-libs
 		module    insmod          kmod            kmod               kmod
 		clang     clang           clang           clang              clang
 		llvm      clang           clang           clang              clang

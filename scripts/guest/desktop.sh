@@ -40,6 +40,34 @@ start_sway_desktop() {
 	await_desktop "$XDG_RUNTIME_DIR/wayland-1"
 }
 
+# One bus serves as the system's and the session's.
+start_logind() {
+	DBUS_SYSTEM_BUS_ADDRESS=$(dbus-daemon --session --fork --print-address 3>&-)
+	export DBUS_SYSTEM_BUS_ADDRESS DBUS_SESSION_BUS_ADDRESS=$DBUS_SYSTEM_BUS_ADDRESS
+	export XDG_SESSION_ID=guest HOME=/tmp
+	read -r _ < <(exec "$BUILD/tests/fixtures/windows/logind" 3>&- 2>/dev/null)
+}
+
+start_kwin_desktop() {
+	start_logind
+	mkdir /tmp/wrapper
+	ln -s "$(command -v presentstat-xwayland)" /tmp/wrapper/Xwayland
+	PATH=/tmp/wrapper:$PATH KWIN_COMPOSE=Q KWIN_DRM_DEVICES=/dev/dri/card0 kwin_wayland --drm \
+		--xwayland --no-lockscreen --no-global-shortcuts --no-kactivities \
+		&>"$VM_OUT/desktop.log" 3>&- &
+	await_desktop "$XDG_RUNTIME_DIR/wayland-0"
+}
+
+start_mutter_desktop() {
+	start_logind
+	# What udev would have noted of the card.
+	mkdir -p /run/udev/{data,tags/seat}
+	printf '%s\n' I:1 G:seat Q:seat V:1 >/run/udev/data/c226:0
+	touch /run/udev/tags/seat/c226:0
+	GSETTINGS_BACKEND=memory mutter --wayland --no-x11 &>"$VM_OUT/desktop.log" 3>&- &
+	await_desktop "$XDG_RUNTIME_DIR/wayland-0"
+}
+
 # start_desktop NAME: sets compositor_pid, and as_desktop_user to what runs a command as its user.
 start_desktop() {
 	as_desktop_user=(env)

@@ -65,7 +65,9 @@ pid_t compositor_pid(void)
 static const char *start_and_hear(struct started_relay *relay, char **argv, const int *connection)
 {
 	static char why[128];
-	pid_t pid = helper_start(argv, (char *[]){ NULL }, connection, &relay->socket);
+	/* The kernel would update the C library's restartable sequences at every wake-up. */
+	char *environment[] = { "GLIBC_TUNABLES=glibc.pthread.rseq=0", NULL };
+	pid_t pid = helper_start(argv, environment, connection, &relay->socket);
 	int status = 0;
 
 	if (pid < 0) {

@@ -252,6 +252,8 @@ bool subject_is_listed(const struct subject *subject)
 
 	if (subject_is_window(subject))
 		return !subject->window.minor;
+	if (analysis_is_about_windows(analysis))
+		return false;
 	return subject_has_frames(subject) || !analysis->header.command[0] ||
 	       selection_names_displays(&analysis->scope.selection);
 }

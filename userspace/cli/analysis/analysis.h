@@ -60,7 +60,7 @@ void analysis_free(struct analysis *analysis);
 
 /* Whether the recording is of one program, so that its displays are only the background. */
 bool analysis_is_about_windows(const struct analysis *analysis);
-/* Whether people are shown it: not a minor window, nor a display that no program of run's used. */
+/* Whether people are shown it: not a minor window, nor a display behind the program of a run. */
 bool subject_is_listed(const struct subject *subject);
 
 /* These tell what lies in the time asked for. */

@@ -86,8 +86,7 @@ static int pass_gate(struct analysis *analysis, enum health fail_on)
 	for (size_t i = 0; i < analysis->count; i++) {
 		struct summary summary;
 
-		if (analysis_is_about_windows(analysis) &&
-		    !subject_is_window(analysis->subjects[i]))
+		if (!subject_is_listed(analysis->subjects[i]))
 			continue;
 		summarise(analysis->subjects[i], &summary);
 		if (summary.health > worst)

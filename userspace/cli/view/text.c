@@ -145,19 +145,12 @@ void text_report(struct page *page, struct analysis *analysis)
 	for (size_t i = 0; i < analysis->count; i++) {
 		struct subject *subject = analysis->subjects[i];
 		struct summary summary;
-		struct verdict verdict;
 
 		if (!subject_is_listed(subject))
 			continue;
 		summarise(subject, &summary);
 		begin_paragraph(page);
-		if (subject_is_window(subject) || !analysis_is_about_windows(analysis)) {
-			add_subject(page, &summary);
-			continue;
-		}
-		verdict_of(&summary, &verdict);
-		page_add(page, TONE_HEADING, "The whole display: %s", subject_title(subject).text);
-		add_sentence(page, TONE_PLAIN, "", &verdict.seen);
+		add_subject(page, &summary);
 	}
 	add_paragraph(page, about_minor_windows(analysis));
 }

@@ -50,6 +50,8 @@ bool channel_read(struct channel *channel)
 	channel->first_new_fd = channel->fd_count;
 	if (size <= 0)
 		return size && errno == EAGAIN;
+	/* A read ends early at files, and where the credentials change. */
+	channel->cut_short = (size_t)size == room.iov_len || message.msg_controllen;
 	channel->held += size;
 	for (struct cmsghdr *header = CMSG_FIRSTHDR(&message); header;
 	     header = CMSG_NXTHDR(&message, header))
@@ -88,11 +90,13 @@ bool channel_next(struct channel *channel, struct message *message)
 
 void channel_queue(struct channel *channel, const struct message *message)
 {
-	size_t size = message->words * sizeof(uint32_t);
-	const uint32_t header[] = { message->object, (HEADER_SIZE + size) << 16 | message->opcode };
+	uint32_t *words = (uint32_t *)(channel->out + channel->queued);
+	size_t size = HEADER_SIZE + message->words * sizeof(*words);
 
-	queue_bytes(channel, header, sizeof(header));
-	queue_bytes(channel, message->arguments, size);
+	words[0] = message->object;
+	words[1] = size << 16 | message->opcode;
+	memcpy(words + 2, message->arguments, size - HEADER_SIZE);
+	channel->queued += size;
 }
 
 static void close_first_fds(struct channel *channel, size_t count)

@@ -28,6 +28,8 @@ struct channel {
 	bool opaque;
 	/* The far end has stopped reading, though it may have last words. */
 	bool deaf;
+	/* The last read may have left something behind. */
+	bool cut_short;
 	/* Who sent the first message, if the socket passes credentials. */
 	pid_t sender;
 	size_t parsed, held, sent, queued;
@@ -35,7 +37,8 @@ struct channel {
 	size_t fd_count, first_new_fd;
 	int fds[CHANNEL_MAX_FDS];
 	uint32_t in[CHANNEL_IN_SIZE / 4];
-	char out[CHANNEL_OUT_SIZE];
+	/* Nothing is queued after bytes that are opaque, so messages are aligned. */
+	_Alignas(uint32_t) char out[CHANNEL_OUT_SIZE];
 };
 
 /* These two return false if the connection has to end. */

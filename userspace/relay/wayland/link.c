@@ -8,15 +8,19 @@
 #include "relay/wayland/link.h"
 #include "relay/wayland/protocol.h"
 
-/* A side of which we want nothing leaves the set, or its hang-up would keep waking us. */
+/*
+ * Edges are cheaper than levels, and asking again gives a new one if a read left something behind.
+ * A side of which we want nothing leaves the set, or its hang-up would keep waking us.
+ */
 static bool update_interest(struct side *side)
 {
-	uint32_t events = (channel_is_blocked(side->in) ? 0 : EPOLLIN) |
-			  (channel_is_blocked(side->out) ? EPOLLOUT : 0);
+	uint32_t events = (channel_is_blocked(side->in) ? 0 : EPOLLIN | EPOLLRDHUP | EPOLLET) |
+			  (channel_is_blocked(side->out) ? EPOLLOUT | EPOLLET : 0);
 	int operation = !events ? EPOLL_CTL_DEL : side->events ? EPOLL_CTL_MOD : EPOLL_CTL_ADD;
 
-	if (events == side->events)
+	if (events == side->events && !(events && side->in->cut_short))
 		return true;
+	side->in->cut_short = false;
 	side->events = events;
 	return !epoll_ctl(side->link->epoll, operation, side->in->from,
 			  &(struct epoll_event){ events, { .ptr = side } });
@@ -80,6 +84,7 @@ bool link_serve(struct side *side, uint32_t events)
 	if ((events & ~EPOLLOUT) && !channel_is_blocked(side->in)) {
 		if (!channel_read(side->in))
 			return false;
+		side->in->cut_short |= !!(events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR));
 		link->client.now_ns = presentstat_now_ns();
 		(side->in == &link->requests ? pass_requests : pass_events)(&link->client,
 									    side->in);

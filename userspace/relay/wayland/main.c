@@ -21,7 +21,6 @@
 #include "relay/wayland/link.h"
 
 #define BACKLOG 128
-#define BATCH 16
 #define NAME_TRIES 1000
 /* A process has no environment while it is in exec(), so a search that finds none is repeated. */
 #define SECOND_SEARCH_MS 30
@@ -114,8 +113,7 @@ static void greet_reader(void)
 	close(reader);
 }
 
-/* Returns false if the rest of the batch may point to what is gone. */
-static bool handle(const struct epoll_event *event)
+static void handle(const struct epoll_event *event)
 {
 	struct side *side = event->data.ptr;
 
@@ -128,18 +126,16 @@ static bool handle(const struct epoll_event *event)
 	} else if (!link_serve(side, event->events)) {
 		link_close(side->link);
 		relay.links--;
-		return false;
 	}
-	return true;
 }
 
 static void serve(void)
 {
-	struct epoll_event events[BATCH];
+	/* One at a time, so that none can be of a link that has just closed. */
+	struct epoll_event event;
 
 	for (int searches = 0;;) {
 		bool unneeded = !relay.links && relay.keeper < 0;
-		int count;
 
 		if (unneeded && relay.clients.fd >= 0) {
 			relay.keeper = find_heir(relay.greeting.display);
@@ -148,9 +144,8 @@ static void serve(void)
 		searches = unneeded ? searches + 1 : 0;
 		if (searches == 2)
 			return;
-		count = epoll_wait(relay.epoll, events, BATCH, unneeded ? SECOND_SEARCH_MS : -1);
-		for (int i = 0; i < count && handle(&events[i]); i++)
-			continue;
+		if (epoll_wait(relay.epoll, &event, 1, unneeded ? SECOND_SEARCH_MS : -1) > 0)
+			handle(&event);
 	}
 }
 

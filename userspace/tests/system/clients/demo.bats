@@ -26,7 +26,7 @@ setup_file() {
 }
 
 @test "the demo ends with reports, which blame mpv's freeze on mpv, and with their pages" {
-	[ "$(grep -c '^  Displayed .* on 59.940 Hz' "$DEMO.txt")" = 2 ]
+	[ "$(grep -c '^  Displayed .* on 59.940 Hz' "$DEMO.txt")" = 3 ]
 	grep -F '<svg' "$(tail -n 1 "$DEMO.txt" | sed 's/^ *//')" >/dev/null
 	"$BUILD/bin/presentstat" report --json --fps 24 "$DEMO/mpv.jsonl" | jq -en 'input.crtcs[0]
 		| .frames > 100 and .missed.gpu == 0
@@ -39,5 +39,12 @@ setup_file() {
 	grep -x '  Smooth: an even 59.9 fps.' "$BATS_TEST_TMPDIR/verdicts"
 	grep -xE '  Stuttering: the picture stood still once, for (2[89].|3[0-5].) ms. It averaged 2[23](\..)? fps.' \
 		"$BATS_TEST_TMPDIR/verdicts"
-	[ "$(grep -cE 'Stutter +hitches (0, .* pauses 0|1, .* pauses 1)$' "$DEMO.txt")" = 2 ]
+	[ "$(grep -cE 'Stutter +hitches (0, .* pauses [01]|1, .* pauses 1)$' "$DEMO.txt")" = 3 ]
+}
+
+@test "the demo names the window that froze, beside a healthy one" {
+	grep -A 2 -E '^mpv \([0-9]+\), window 1, "video"$' "$DEMO.txt" >"$BATS_TEST_TMPDIR/frozen"
+	grep -E '^  Uneven: .* stood still once, for (2[6-9].|3[0-6].) ms' "$BATS_TEST_TMPDIR/frozen"
+	grep -x '  mpv drew nothing in the pause, though the compositor was ready.' "$BATS_TEST_TMPDIR/frozen"
+	grep -A 1 '^weston-presenta .*, window 2' "$DEMO.txt" | grep -x '  Smooth: an even 59.9 fps.'
 }
