@@ -30,6 +30,9 @@ static void add_source(struct buffer *out, const char *letter, const struct anal
 
 	buffer_printf(out, "<small>%s", letter);
 	add_text(out, "<bdi>", name_of_file(analysis), "</bdi>");
+	if (analysis->header.command[0])
+		add_text(out, " · made by presentstat run -- <bdi>", analysis->header.command,
+			 "</bdi>");
 	if (is_dated(analysis))
 		buffer_printf(
 			out, " · 0 s is %s",

@@ -19,9 +19,24 @@ struct views {
 static struct board board;
 static struct analysis twins[2];
 static int known, unknown;
+/* Then the scene's frames are a window's. */
+static bool of_window;
 
 static const char *tell_all(UNUSED void *data, const struct event *event)
 {
+	struct event frame;
+
+	if (of_window && event->kind == EVENT_EPOCH)
+		return NULL;
+	if (of_window && event->kind == EVENT_PRESENT) {
+		event_init(&frame, EVENT_WINDOW_FRAME);
+		frame.present = event->present;
+		frame.present.period_ns = PERIOD_NS;
+		frame.present.route =
+			(struct route){ UNKNOWN, UNKNOWN, false,   UNKNOWN, UNKNOWN, UNKNOWN,
+					UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN };
+		event = &frame;
+	}
 	board_add(&board, event);
 	analysis_add(&twins[0], event);
 	return analysis_add(&twins[1], event);
@@ -133,7 +148,8 @@ static void check_views(const char *health)
 	html_page(&views.html, twins, 1);
 	board_draw(&board, &views.top, scene.now_ns);
 
-	crtc = json_object_array_get_idx(json_object_object_get(views.json, "crtcs"), 0);
+	crtc = json_object_array_get_idx(
+		json_object_object_get(views.json, of_window ? "windows" : "crtcs"), 0);
 	assert_string_equal(json_object_get_string(json_object_object_get(crtc, "health")), health);
 	assert_has("the JSON", json_object_get_string(json_object_object_get(crtc, "verdict")),
 		   views.text.lines[1].text + 2);
@@ -142,7 +158,8 @@ static void check_views(const char *health)
 	seconds = json_value(crtc, "moving_s") +
 		  (board.target_fps ? json_value(crtc, "paused_s") : 0);
 	for (const struct figure *figure = figures; figure->unit; figure++) {
-		if (figure->key && figure->label)
+		if (figure->key && figure->label &&
+		    !(figure->flags & (of_window ? FIGURE_OF_DISPLAY : FIGURE_OF_WINDOW)))
 			check_figure(&views, figure, crtc,
 				     (seconds ?: json_value(crtc, "duration_s")) / 60);
 	}
@@ -200,6 +217,13 @@ static void all_five_views_agree(UNUSED void **state)
 	unknown = 0;
 	check_views("unknown");
 	assert_in_range(unknown, 12, 1000);
+
+	of_window = true;
+	start(PRESENTSTAT_CLOCK_VBLANK, 0);
+	scene_play(300, "1");
+	scene_late(8, 5.5, 2.5);
+	scene_play(300, "1");
+	check_views("uneven");
 }
 
 int main(void)

@@ -103,7 +103,7 @@ recording() {
 	presentstat export -o a.html a.jsonl
 	presentstat export -o a.json a.jsonl
 	run ! grep -F -e $'\e' -e '\u001b' text a.html a.json
-	grep -F '&lt;b&gt;' a.html
+	grep -F '&#60;b&#62;' a.html
 	run ! grep -F '<b>' a.html
 	jq -en 'input.traceEvents | any(.name == "missed: app" and .args.refreshes == 6)
 		and any(.name == "in the compositor" and .dur == 4000) and any(.args.name // "" | test("<b>"))' a.json

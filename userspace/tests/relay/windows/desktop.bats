@@ -12,7 +12,7 @@ setup_file() {
 	start_desktop "$DESKTOP"
 	export compositor_pid user="${as_desktop_user[*]}"
 	# The clock leaps while an idle guest waits for a file, and that would look like a freeze.
-	as_user presentstat run -- window -n 5
+	as_user presentstat run -- sh -c 'window -n 30 & window -n 30; wait'
 }
 
 teardown_file() {
