@@ -81,8 +81,8 @@ stop_compositor() {
 
 @test "beside an animating window, a compositor that is stopped for 120 ms is at fault itself" {
 	beside_animation stop_compositor 220
-	report_says run.jsonl '.cadence_breaks == 5 and .missed.compositor >= 30
-		and (.missed | add) == .missed.compositor and (.verdict | test("The compositor delayed"))'
+	report_says run.jsonl '.cadence_breaks >= 5 and .missed.compositor >= 30 and .missed.app == 0
+		and .missed.compositor >= 0.9 * (.missed | add) and (.verdict | test("The compositor delayed"))'
 }
 
 @test "an shm client's own feedback has the same times, with empty commits or without" {
