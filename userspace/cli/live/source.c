@@ -100,6 +100,8 @@ static enum interest interest_in(struct source *source, struct reading *reading,
 		if (can_wait)
 			return INTEREST_UNDECIDED;
 	} else if (source->journal->source == SOURCE_XWAYLAND) {
+		if (!source->journal->has_shown)
+			return can_wait ? INTEREST_UNDECIDED : INTEREST_NONE;
 		if (!(twin && x11_name_surface(window, source, twin)) && can_wait)
 			return INTEREST_UNDECIDED;
 	}

@@ -65,6 +65,8 @@ void journal_write(struct journal *journal, const struct entry *entry)
 	struct entry *place = &journal->entries[position % JOURNAL_ENTRIES];
 	struct journal_window *window = &journal->windows[entry->slot];
 
+	if (entry->kind == ENTRY_SHOWN)
+		atomic_store_explicit(&journal->has_shown, true, memory_order_relaxed);
 	/* A reader that sees any of this entry also sees that the old one is gone. */
 	atomic_thread_fence(memory_order_release);
 	*place = *entry;

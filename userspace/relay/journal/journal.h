@@ -86,6 +86,8 @@ struct journal {
 	int32_t x_display;
 	/* Connections so far; for X11, the command's windows. */
 	_Atomic uint32_t clients;
+	/* Whether any frame was shown. KWin calls every frame of Xwayland's discarded. */
+	_Atomic uint32_t has_shown;
 	_Atomic uint64_t written;
 	struct journal_window windows[JOURNAL_WINDOWS];
 	struct entry entries[JOURNAL_ENTRIES];

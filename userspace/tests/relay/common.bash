@@ -10,9 +10,9 @@ programs=$BUILD
 [ -z "${VM_KERNEL-}" ] || programs=/run/build
 PATH=$programs/bin:$programs/tests/fixtures/windows:$PATH
 
-# report_says FILE FILTER: of its first window.
+# report_says FILE FILTER [OPTION...]: of its first window.
 report_says() {
-	presentstat report --json "$1" | jq -en "input.windows[0] | if ($2) then true else del(.worst_frames) | debug | false end"
+	presentstat report --json "${@:3}" "$1" | jq -en "input.windows[0] | if ($2) then true else del(.worst_frames) | debug | false end"
 }
 
 # shown FILE [WINDOW]: the id and the microsecond of each frame that was shown.

@@ -34,6 +34,8 @@ static void advise_wrapper(const char *wrapper)
 	} else if (compositor_is("kwin") || compositor_is("KDE") || compositor_is("Hyprland")) {
 		advise("This compositor looks for Xwayland in its PATH. Run this, and log in again:");
 		advise("  sudo ln -s %s /usr/local/bin/Xwayland", wrapper);
+		if (!compositor_is("Hyprland"))
+			advise("That gains nothing on KWin 6.3, which does not say when it shows X11 windows.");
 	} else {
 		advise("If the compositor is built on wlroots, as sway is, start it with:");
 		advise("  WLR_XWAYLAND=%s", wrapper);
@@ -48,7 +50,8 @@ static bool xwayland_is_relayed(void)
 	windows_open(&windows, &(struct selection){}, &(struct window_wish){ .no_x11 = true },
 		     NULL);
 	for (const struct source *source = windows.reading.sources; source; source = source->next)
-		relayed |= source->journal && source->journal->source == SOURCE_XWAYLAND;
+		relayed |= source->journal && source->journal->source == SOURCE_XWAYLAND &&
+			   (source->journal->has_shown || !source->journal->written);
 	windows_close(&windows);
 	return relayed;
 }

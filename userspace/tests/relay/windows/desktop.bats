@@ -8,6 +8,10 @@
 # shellcheck source=scripts/guest/desktop.sh
 . scripts/guest/desktop.sh
 
+# In software these two animate a window's opening slowly, and take a refresh or two to wake up.
+share=1 from=0
+[[ $DESKTOP != @(kwin|mutter) ]] || share=0.75 from=1s
+
 setup_file() {
 	start_desktop "$DESKTOP"
 	export compositor_pid user="${as_desktop_user[*]}"
@@ -70,19 +74,19 @@ stop_compositor() {
 @test "beside an animating window, 1,000 healthy frames are nobody's fault" {
 	beside_animation true 1005
 	all_joined run.jsonl 1000
-	report_says run.jsonl '.health == "smooth" and .cadence_breaks == 0 and (.missed | add) == 0'
+	report_says run.jsonl '.health == "smooth" and .cadence_breaks == 0 and (.missed | add) == 0' --from "${from/1s/2s}"
 }
 
 @test "beside an animating window, a client that is stopped for 120 ms is the app's fault" {
 	beside_animation stop_briefly 220
-	report_says run.jsonl '.cadence_breaks == 5 and .missed.app >= 30 and (.missed | add) == .missed.app
-		and (.verdict | test("window itself drew the frames late"))'
+	report_says run.jsonl ".missed.app >= 30 and .missed.app >= $share * (.missed | add)"' and
+		(.verdict | test("window itself drew the frames late"))' --from "$from"
 }
 
 @test "beside an animating window, a compositor that is stopped for 120 ms is at fault itself" {
 	beside_animation stop_compositor 220
-	report_says run.jsonl '.cadence_breaks >= 5 and .missed.compositor >= 30 and .missed.app == 0
-		and .missed.compositor >= 0.9 * (.missed | add) and (.verdict | test("The compositor delayed"))'
+	report_says run.jsonl ".missed.compositor >= 30 and .missed.compositor >= $share * (.missed | add)"' and
+		.missed.app == 0 and (.verdict | test("The compositor delayed"))' --from "$from"
 }
 
 @test "an shm client's own feedback has the same times, with empty commits or without" {
@@ -109,12 +113,14 @@ stop_compositor() {
 }
 
 @test "every shown frame of an EGL client joins its record" {
-	measure sh -c 'stdbuf -oL weston-simple-egl | head -n 1'
+	measure sh -c 'stdbuf -oL weston-simple-egl | grep -m 1 frames'
 	all_joined run.jsonl 30
 }
 
 @test "every shown frame of vkcube joins its record, with FIFO and with mailbox" {
-	local cube=("$(command -v vkcube-wayland || echo vkcube)" --width 64 --height 64 --present_mode)
+	local cube=(vkcube --wsi wayland)
+	! command -v vkcube-wayland || cube=(vkcube-wayland)
+	cube+=(--width 64 --height 64 --present_mode)
 	measure "${cube[@]}" 2 --c 60
 	all_joined run.jsonl 55
 	rm run.jsonl
@@ -128,9 +134,14 @@ stop_compositor() {
 	as_user x-window 1 32
 	as_user x-window 100000 48 >/dev/null &
 	measure x-window 100 64 >/dev/null
+	pkill x-window
+	# It never answers for Xwayland's surfaces, so Present has to do.
+	[ "$DESKTOP" != kwin ] || {
+		report_says run.jsonl '.protocol == "x11" and .frames >= 95 and .times == "reported"'
+		return
+	}
 	all_joined run.jsonl 50
 	presentstat report --json run.jsonl | jq -en 'input.windows | debug | length == 1
 		and (.[0] | .comm == "x-window" and .title == "an X window" and .protocol == "xwayland")'
-	pkill x-window
 	as_user presentstat doctor | grep '^ok .*Xwayland is behind a relay'
 }
