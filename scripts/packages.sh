@@ -28,8 +28,9 @@ packages_anywhere() {
 		sender    libevdi.so      $evdi           libevdi            evdi
 		sender    libzstd.pc      libzstd-dev     libzstd-devel      zstd
 		tests     cmocka.pc       libcmocka-dev   libcmocka-devel    cmocka
-		tests     wayland-server.pc libwayland-dev wayland-devel     wayland
-		tests     wayland-protocols.pc wayland-protocols wayland-protocols-devel wayland-protocols
+		tests     sdl2.pc         libsdl2-dev     SDL2-devel         sdl2
+		wayland   wayland-client.pc libwayland-dev wayland-devel     wayland
+		wayland   wayland-protocols.pc wayland-protocols wayland-protocols-devel wayland-protocols
 		tests     libsystemd.pc   libsystemd-dev  systemd-devel      systemd-libs
 		module    insmod          kmod            kmod               kmod
 		clang     clang           clang           clang              clang

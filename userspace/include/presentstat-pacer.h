@@ -35,6 +35,7 @@ struct presentstat_pacer;
  * enum presentstat_interval_flag - flags of presentstat_pacer_set_interval()
  * @PRESENTSTAT_INTERVAL_60FPS_PLUS: the length is a ceiling. A frame that is
  *	ready early is shown at the next refresh, and the next origin follows it.
+ *	In auto mode, frames come at the highest even rate that they fit.
  */
 enum presentstat_interval_flag {
 	PRESENTSTAT_INTERVAL_60FPS_PLUS = 1 << 0
@@ -54,7 +55,7 @@ enum presentstat_grid {
 
 /**
  * struct presentstat_pacing - the settings in force
- * @interval_ns: the interval's actual length
+ * @interval_ns: the interval's actual length; auto mode may lengthen it
  * @offset_ns: the origin's actual offset; in auto mode, the latest choice
  * @refreshes: in an interval; 0 on a variable grid
  * @period: intervals from a frame's origin to its deadline; likewise
@@ -124,13 +125,14 @@ struct presentstat_token {
 int presentstat_pacer_create(struct presentstat_queue *queue, struct presentstat_pacer **pacer);
 
 /**
- * presentstat_pacer_create_observer() - get origins only, as under a compositor
+ * presentstat_pacer_create_observer() - get origins only, at a display's vblanks
  * @handle: the card, which must outlive the pacer
  * @crtc_id: the CRTC, or 0 for the first that is on
  * @pacer: gets the pacer
  *
  * It cannot know when its frames are shown. So it never throttles, its tokens
- * need no discarding, and a change takes effect at the next origin.
+ * need no discarding, and a change takes effect at the next origin. For a
+ * Wayland window, use presentstat_pacer_create_window() instead.
  *
  * Return: 0; -ENOLINK if the display is off.
  */
@@ -149,7 +151,7 @@ void presentstat_pacer_destroy(struct presentstat_pacer *pacer);
  * @length_us: snapped to a whole number of refreshes, if within 2% of one. With
  *	variable refresh on, any length from the mode's period up.
  * @period: intervals from a frame's origin to its deadline, from 1 to
- *	PRESENTSTAT_MAX_PERIOD; so many tokens can be live
+ *	PRESENTSTAT_MAX_PERIOD. At most that many frames can be in progress at once.
  * @flags: mask of &enum presentstat_interval_flag
  *
  * Once frames run, a change takes effect when the next frame presented flips.
@@ -183,11 +185,12 @@ int presentstat_pacer_schedule_origin(struct presentstat_pacer *pacer, uint32_t 
 
 /**
  * presentstat_pacer_schedule_auto() - start origins that come as late as is safe
- * @pacer: a pacer with an interval and a queue
+ * @pacer: a pacer with an interval, and a queue or a window
  * @miss_rate: the share of frames that may miss, from 0.001 to 0.5
  * @max_period: the longest period to choose, from 1 to PRESENTSTAT_MAX_PERIOD
  *
- * The pacer chooses offset and period from the render times that it sees.
+ * The pacer chooses offset and period from the render times that it sees. While
+ * frames do not fit the interval, it lengthens that by whole refreshes.
  *
  * Return: 0; -EINVAL; -EOPNOTSUPP for an observer.
  */

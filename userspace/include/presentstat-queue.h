@@ -47,10 +47,18 @@ struct presentstat_queue;
  *	shown if a newer frame is queued by its turn. It does not tear.
  * @PRESENTSTAT_FRAME_REPLACE: it takes the place of the frame queued before it,
  *	unless that one is committed already
+ * @PRESENTSTAT_FRAME_TIMED: it is shown at the refresh that is nearest to its
+ *	time_ns, or as soon after as can be. It is never shown if a newer timed
+ *	frame is due by then too.
+ * @PRESENTSTAT_FRAME_UNSYNCED: it does not wait for a refresh, and tears where
+ *	the driver can (D3DPRESENT_INTERVAL_IMMEDIATE). It also replaces, so that
+ *	a queue of 2 is never full.
  */
 enum presentstat_frame_flag {
 	PRESENTSTAT_FRAME_IMMEDIATE = 1 << 0,
-	PRESENTSTAT_FRAME_REPLACE = 1 << 1
+	PRESENTSTAT_FRAME_REPLACE = 1 << 1,
+	PRESENTSTAT_FRAME_TIMED = 1 << 2,
+	PRESENTSTAT_FRAME_UNSYNCED = 1 << 3
 };
 
 /**
@@ -60,9 +68,11 @@ enum presentstat_frame_flag {
  * @in_fence_fd: a sync file that signals when it is rendered, or -1 for none;
  *	0 is a file descriptor like any other. It stays the caller's.
  * @sync_interval: the refreshes that it stays on screen at least, from 1 to
- *	PRESENTSTAT_MAX_SYNC_INTERVAL. The pacer ignores it.
+ *	PRESENTSTAT_MAX_SYNC_INTERVAL. The pacer ignores it, as do timed and
+ *	unsynced frames.
  * @flags: mask of &enum presentstat_frame_flag; 0 for the pacer
  * @data: the caller's
+ * @time_ns: when to show a timed frame; 0 for any other
  * @padding: must be zero
  */
 struct presentstat_frame {
@@ -72,7 +82,8 @@ struct presentstat_frame {
 	uint32_t sync_interval;
 	uint32_t flags;
 	void *data;
-	uint64_t padding[2];
+	int64_t time_ns;
+	uint64_t padding;
 };
 
 /**
@@ -82,7 +93,8 @@ struct presentstat_frame {
  * @data: &presentstat_queue_config.data
  *
  * Make one non-blocking atomic commit that is no modeset. It runs on whichever
- * thread advances the queue, and must not call the queue or its pacer.
+ * thread advances the queue, and must not call the queue or its pacer. DRM gives
+ * a tearing flip no fence, so for an unsynced frame it may stay unset.
  *
  * Return: 0, with the fence set; -EBUSY, to be called again a little later; any
  * other negative errno stops the queue.

@@ -6,8 +6,9 @@
  * Calls on a handle give -ENODEV once its card is gone, and -ENOENT for a CRTC
  * that the card does not have. Times are CLOCK_MONOTONIC nanoseconds.
  *
- * A timeout is relative: 0 only looks, PRESENTSTAT_FOREVER never ends, and a
- * negative one is -EINVAL. Signals neither end nor lengthen a wait.
+ * A timeout is relative. With 0 the call returns at once, with PRESENTSTAT_FOREVER
+ * it never times out, and a negative one is -EINVAL. Signals neither end nor
+ * lengthen a wait.
  *
  * Structs keep their size in every release, and grow into their padding. Zero it
  * in what you pass in. Ignore it, and the flags and values that you do not
@@ -107,10 +108,14 @@ const char *presentstat_strerror(int error);
  * @PRESENTSTAT_SAMPLE_ESTIMATED: DRM does not count this display's vblanks.
  *	present_refresh, sync_refresh and sync_ns are estimated from the times of
  *	its flips, though the statistics' valid and sync call them unknown.
+ * @PRESENTSTAT_SAMPLE_REPORTED: it is a window's, and the module did not see its
+ *	present. present_ns is as the compositor gave it, and any counts are
+ *	estimated from such times.
  */
 enum presentstat_sample_flag {
 	PRESENTSTAT_SAMPLE_DISJOINT = 1 << 0,
-	PRESENTSTAT_SAMPLE_ESTIMATED = 1 << 1
+	PRESENTSTAT_SAMPLE_ESTIMATED = 1 << 1,
+	PRESENTSTAT_SAMPLE_REPORTED = 1 << 2
 };
 
 /**
@@ -232,13 +237,15 @@ struct presentstat_d3dpresentstats {
  * @PRESENTSTAT_D3D_SYNC_STALE: they are a true pair, but an old one
  * @PRESENTSTAT_D3D_ESTIMATED: PresentRefreshCount, SyncRefreshCount and
  *	SyncQPCTime are estimates, and so neither of the VALID flags is set
+ * @PRESENTSTAT_D3D_REPORTED: as PRESENTSTAT_SAMPLE_REPORTED
  */
 enum presentstat_d3d_flag {
 	PRESENTSTAT_D3D_DISJOINT = 1 << 0,
 	PRESENTSTAT_D3D_PRESENT_REFRESH_VALID = 1 << 1,
 	PRESENTSTAT_D3D_SYNC_VALID = 1 << 2,
 	PRESENTSTAT_D3D_SYNC_STALE = 1 << 3,
-	PRESENTSTAT_D3D_ESTIMATED = 1 << 4
+	PRESENTSTAT_D3D_ESTIMATED = 1 << 4,
+	PRESENTSTAT_D3D_REPORTED = 1 << 5
 };
 
 /**

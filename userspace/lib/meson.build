@@ -24,11 +24,14 @@ library_sources = files(
   'kms/stall.c',
   'kms/thread.c',
   'kms/wake.c',
+  'pacing/calls.c',
   'pacing/chain.c',
   'pacing/fit.c',
   'pacing/grid.c',
   'pacing/interval.c',
+  'pacing/latch.c',
   'pacing/lead.c',
+  'pacing/load.c',
   'pacing/pacer.c',
   'pacing/queue.c',
   'pacing/recovery.c',
@@ -57,3 +60,26 @@ alias_target('library', library)
 import('pkgconfig').generate(library,
   description: 'Present statistics, frame pacing and frame reports for DRM displays',
 )
+
+subdir('wayland')
+# It takes the state machines from the archive, and all that is public from libpresentstat.
+window_library = shared_library('presentstat-wayland', window_sources,
+  link_with: [library, library_objects],
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'wayland/libpresentstat-wayland.map',
+  link_depends: 'wayland/libpresentstat-wayland.map',
+  include_directories: library_includes,
+  dependencies: [wayland_client, threads],
+  version: meson.project_version(),
+  soversion: 0,
+  install: true,
+  install_rpath: get_option('rpath'),
+)
+libpresentstat_wayland = declare_dependency(link_with: window_library,
+  dependencies: [libpresentstat, wayland_client])
+if window_library.found()
+  install_headers('../include/presentstat-wayland.h')
+  import('pkgconfig').generate(window_library,
+    description: 'Present statistics and frame pacing for Wayland windows',
+    requires: ['presentstat', 'wayland-client'],
+  )
+endif

@@ -13,7 +13,8 @@ struct options {
 	uint32_t render_us;
 	/* 0 for no end. */
 	uint32_t frames;
-	bool automatic;
+	uint32_t flags;
+	bool automatic, in_window;
 };
 
 /* Exits after --help or bad usage. */

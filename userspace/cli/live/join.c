@@ -4,7 +4,7 @@
 #include "cli/event/display.h"
 #include "cli/live/join.h"
 #include "cli/util/buffer.h"
-#include "cli/util/units.h"
+#include "lib/wayland/join.h"
 
 struct flip {
 	int64_t display_ns, submit_ns, ready_ns, refresh, period_ns, blank_ns, flags;
@@ -127,16 +127,18 @@ static void take_flip(struct present *frame, const struct flip_list *list, const
 
 bool join_frame(const struct flips *flips, struct present *frame)
 {
-	int64_t from_ns = frame->display_ns / NS_PER_US * NS_PER_US;
+	int64_t from_ns = ps_join_earliest_ns(frame->display_ns);
 
 	for (size_t i = 0; i < flips->count; i++) {
 		const struct flip_list *list = &flips->lists[i];
 
-		for (size_t place = first_from(list, from_ns);
-		     place < list->count && list->flips[place].display_ns < from_ns + NS_PER_US;
-		     place++) {
-			if (frame->submit_ns < list->flips[place].submit_ns) {
-				take_flip(frame, list, &list->flips[place]);
+		for (const struct flip *flip = list->flips + first_from(list, from_ns);
+		     flip < list->flips + list->count &&
+		     ps_join_earliest_ns(flip->display_ns) == from_ns;
+		     flip++) {
+			if (ps_joins(frame->submit_ns, frame->display_ns, flip->submit_ns,
+				     flip->display_ns)) {
+				take_flip(frame, list, flip);
 				return true;
 			}
 		}

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * Finds the module's record of the commit that put a window's frame on the screen. Compositors pass
- * DRM's timestamp on, cut to microseconds, but some make up their own sequence numbers. No I/O.
+/* Keeps the module's records, to find the commit that put a window's frame on the screen. No I/O.
  */
 #ifndef CLI_LIVE_JOIN_H
 #define CLI_LIVE_JOIN_H

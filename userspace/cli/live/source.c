@@ -6,6 +6,7 @@
 #include "cli/live/source.h"
 #include "cli/live/x11.h"
 #include "cli/util/text.h"
+#include "lib/wayland/join.h"
 
 /* By then the module has a frame's record, and the relay every answer from the same flip. */
 #define SETTLE_NS (30 * NS_PER_MS)
@@ -185,7 +186,6 @@ static bool find_rival(const struct source *source, const struct entry *entry, s
 	return false;
 }
 
-/* Of several frames with one time, the last that was committed before the flip was shown. */
 static void settle_outcome(const struct source *source, const struct reading *reading,
 			   struct followed *window, const struct entry *entry,
 			   struct present *frame)
@@ -202,7 +202,7 @@ static void settle_outcome(const struct source *source, const struct reading *re
 	if (find_rival(source, entry, &rival)) {
 		other.submit_ns = known_time(rival.commit_ns);
 		frame->outcome = PRESENTSTAT_OUTCOME_SUPERSEDED;
-		if (!exact || show(&other, &rival, reading))
+		if (ps_later_frame_was_shown(exact, show(&other, &rival, reading)))
 			return;
 	}
 	window->last_display_ns = entry->display_ns;

@@ -30,6 +30,8 @@ void presentstat_sample_to_d3d(const struct presentstat_sample *sample, int64_t 
 		d3d->flags |= PRESENTSTAT_D3D_DISJOINT;
 	if (sample->flags & PRESENTSTAT_SAMPLE_ESTIMATED)
 		d3d->flags |= PRESENTSTAT_D3D_ESTIMATED;
+	if (sample->flags & PRESENTSTAT_SAMPLE_REPORTED)
+		d3d->flags |= PRESENTSTAT_D3D_REPORTED;
 	if (stats->valid & PRESENTSTAT_STATS_PRESENT_REFRESH)
 		d3d->flags |= PRESENTSTAT_D3D_PRESENT_REFRESH_VALID;
 	if (stats->sync != PRESENTSTAT_SYNC_NONE)

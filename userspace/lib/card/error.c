@@ -32,6 +32,9 @@ static const struct {
 	{ -ETIMEDOUT, "Timed out" },
 	{ -EDEADLK, "The wait cannot end until a frame is presented or a token is discarded" },
 	{ -EUSERS, "Another queue, or other commits, keep the CRTC busy" },
+	{ -ENOMEDIUM, "The window is hidden: the compositor runs, but does not show its frames" },
+	{ -EPIPE, "The compositor has closed the connection" },
+	{ -EPROTONOSUPPORT, "The compositor lacks the protocol for this" },
 	{ -ECHILD, "The queue belongs to the process that made it, not to a forked child" },
 };
 

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Offers DRM the frame that is due, again and again while the CRTC is busy. */
 #include <errno.h>
+#include <poll.h>
 
 #include "kms/engine.h"
 
 /* The end of another's commit writes a record, but DRM may still be busy just after that. */
 #define RETRIES_PER_REFRESH 8
+#define UNSYNCED_RETRIES_PER_REFRESH 64
 /* DRM has no line to wait in, so a rival that commits at each flip can win for ever. */
 #define MOST_OVERTAKEN 30
 
@@ -18,15 +20,34 @@ int64_t ps_engine_commit_time(const struct ps_engine *engine)
 
 static void refused(struct ps_engine *engine, int error)
 {
+	int retries = engine->pending.frame.flags & PRESENTSTAT_FRAME_UNSYNCED ?
+			      UNSYNCED_RETRIES_PER_REFRESH :
+			      RETRIES_PER_REFRESH;
 	struct presentstat_stats stats;
 
-	engine->pending.retry_ns = presentstat_now_ns() +
-				   (int64_t)(engine->chain.grid.period_ns / RETRIES_PER_REFRESH);
+	engine->pending.retry_ns =
+		presentstat_now_ns() + (int64_t)(engine->chain.grid.period_ns / retries);
 	if (error == -EBUSY && engine->pending.overtaken >= MOST_OVERTAKEN)
 		error = -EUSERS;
 	/* DRM says EINVAL for a display that has just changed; the module knows better. */
 	if (error != -EBUSY && !ps_engine_read_stats(engine, &stats))
 		ps_engine_fail(engine, error);
+}
+
+/* A tearing flip takes no fence. Returns whether the frame has to wait for its own. */
+static bool await_rendering(struct ps_engine *engine)
+{
+	struct ps_pending *pending = &engine->pending;
+	struct pollfd fence = { pending->frame.in_fence_fd, POLLIN, 0 };
+
+	if (pending->rendering)
+		ps_engine_unwatch(engine, fence.fd);
+	pending->rendering = (pending->frame.flags & PRESENTSTAT_FRAME_UNSYNCED) && fence.fd >= 0 &&
+			     !poll(&fence, 1, 0) &&
+			     !ps_engine_watch(engine, fence.fd, PS_SOURCE_RENDERED);
+	if (pending->rendering)
+		pending->retry_ns = PS_LATEST_NS;
+	return pending->rendering;
 }
 
 static void offer(struct ps_engine *engine)
@@ -35,6 +56,8 @@ static void offer(struct ps_engine *engine)
 	int32_t out_fence_fd = -1;
 	int err;
 
+	if (await_rendering(engine))
+		return;
 	pending->before_ns = presentstat_now_ns();
 	err = engine->commit(&pending->frame, &out_fence_fd, engine->commit_data);
 	if (err < 0) {
@@ -43,8 +66,11 @@ static void offer(struct ps_engine *engine)
 	}
 	pending->after_ns = presentstat_now_ns();
 	pending->retry_ns = PS_NEVER;
+	pending->committed = true;
 	pending->out_fence_fd = out_fence_fd;
 	ps_close_fence(&pending->frame.in_fence_fd);
+	if (out_fence_fd < 0 && (pending->frame.flags & PRESENTSTAT_FRAME_UNSYNCED))
+		return;
 	err = out_fence_fd < 0 ? -EINVAL : ps_engine_watch(engine, out_fence_fd, PS_SOURCE_FENCE);
 	if (err)
 		ps_engine_fail(engine, err);

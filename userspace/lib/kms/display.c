@@ -87,8 +87,9 @@ static void take_record(const struct presentstat_record *record, void *data)
 		take_present(engine, (const void *)record);
 	else if (record->type == PRESENTSTAT_RECORD_EPOCH && epoch->epoch > engine->epoch)
 		leave_epoch(engine, epoch->display.flags & PRESENTSTAT_DISPLAY_ACTIVE);
-	else if (record->type == PRESENTSTAT_RECORD_LOST)
-		ps_engine_read_stats(engine, &stats);
+	else if (record->type == PRESENTSTAT_RECORD_LOST && !ps_engine_read_stats(engine, &stats) &&
+		 engine->pending.out_fence_fd < 0)
+		ps_engine_land(engine);
 }
 
 void ps_engine_read_records(struct ps_engine *engine)

@@ -18,7 +18,8 @@ enum ps_source {
 	PS_SOURCE_TIMER = 1 << 0,
 	PS_SOURCE_NODE = 1 << 1,
 	PS_SOURCE_FENCE = 1 << 2,
-	PS_SOURCE_WAKE = 1 << 3
+	PS_SOURCE_WAKE = 1 << 3,
+	PS_SOURCE_RENDERED = 1 << 4
 };
 
 /* The frame that the chain counts as committed. */
@@ -28,6 +29,10 @@ struct ps_pending {
 	int64_t retry_ns;
 	/* The commits of others that reached the screen while it was kept out. */
 	unsigned int overtaken;
+	/* An unsynced frame is offered only once its fence has signalled. */
+	bool rendering;
+	/* DRM has it. If it tears it has no out-fence, and its record ends it. */
+	bool committed;
 	int32_t out_fence_fd;
 	/* Its record is the one submitted between these times. */
 	int64_t before_ns;
@@ -85,7 +90,7 @@ void ps_engine_close_loop_fds(struct ps_engine *engine);
 extern const struct ps_pending ps_nothing_pending;
 void ps_close_fence(int32_t *fd);
 void ps_engine_take_record(struct ps_engine *engine, const struct presentstat_present *present);
-/* The out-fence has signalled. */
+/* The out-fence has signalled, or there is none and the record has come or been lost. */
 void ps_engine_land(struct ps_engine *engine);
 void ps_engine_fail(struct ps_engine *engine, int error);
 bool ps_engine_take_released(struct ps_engine *engine, struct presentstat_release *release);

@@ -13,7 +13,7 @@
 
 #include "kms/engine.h"
 
-#define SOURCES 4
+#define SOURCES 5
 /* Nothing announces that the program's other threads have ended, so a stalled wait looks. */
 #define STALL_CHECK_NS PS_NS_PER_SECOND
 
@@ -95,6 +95,8 @@ int ps_engine_advance(struct ps_engine *engine)
 	/* The module writes a commit's record before DRM signals its fence. */
 	if (ready & (PS_SOURCE_NODE | PS_SOURCE_FENCE))
 		ps_engine_read_records(engine);
+	if ((ready & PS_SOURCE_RENDERED) && engine->pending.rendering)
+		engine->pending.retry_ns = 0;
 	if (ready & PS_SOURCE_FENCE)
 		ps_engine_land(engine);
 	if (ready & PS_SOURCE_TIMER)

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* The calls of presentstat-pacer.h. */
+/* The pacer of a queue, and the observer. */
 #include <errno.h>
 #include <stdlib.h>
 
 #include "kms/queue.h"
+#include "pacing/calls.h"
 
-struct presentstat_pacer {
+struct queue_pacer {
+	struct presentstat_pacer base;
 	struct presentstat_queue *queue;
 	/* Its queue is its own, and presents nothing. */
 	bool observer;
@@ -13,10 +15,15 @@ struct presentstat_pacer {
 	uint64_t refused_id;
 };
 
+static struct queue_pacer *whole(const struct presentstat_pacer *pacer)
+{
+	return (struct queue_pacer *)pacer;
+}
+
 static struct ps_engine *enter(struct presentstat_pacer *pacer)
 {
-	ps_engine_enter(&pacer->queue->engine);
-	return &pacer->queue->engine;
+	ps_engine_enter(&whole(pacer)->queue->engine);
+	return &whole(pacer)->queue->engine;
 }
 
 static int leave(struct ps_engine *engine, int result)
@@ -25,58 +32,21 @@ static int leave(struct ps_engine *engine, int result)
 	return result;
 }
 
-int presentstat_pacer_create(struct presentstat_queue *queue, struct presentstat_pacer **pacer)
-{
-	struct presentstat_pacer *created = calloc(1, sizeof(*created));
-	struct ps_engine *engine;
-
-	if (!created)
-		return -ENOMEM;
-	created->queue = queue;
-	engine = enter(created);
-	if (queue->has_pacer) {
-		free(created);
-		return leave(engine, -EBUSY);
-	}
-	queue->has_pacer = true;
-	*pacer = created;
-	return leave(engine, 0);
-}
-
-int presentstat_pacer_create_observer(struct presentstat *handle, uint32_t crtc_id,
-				      struct presentstat_pacer **pacer)
-{
-	const struct presentstat_queue_config config = { .crtc_id = crtc_id };
-	struct presentstat_queue *queue;
-	int err = ps_queue_open(handle, &config, &queue);
-
-	if (err)
-		return err;
-	err = presentstat_pacer_create(queue, pacer);
-	if (err)
-		presentstat_queue_destroy(queue);
-	else
-		(*pacer)->observer = true;
-	return err;
-}
-
-void presentstat_pacer_destroy(struct presentstat_pacer *pacer)
+static void destroy(struct presentstat_pacer *pacer)
 {
 	struct ps_engine *engine;
 
-	if (!pacer)
-		return;
 	engine = enter(pacer);
 	ps_chain_reset_pacer(&engine->chain);
-	pacer->queue->has_pacer = false;
+	whole(pacer)->queue->has_pacer = false;
 	ps_engine_leave(engine);
-	if (pacer->observer)
-		presentstat_queue_destroy(pacer->queue);
+	if (whole(pacer)->observer)
+		presentstat_queue_destroy(whole(pacer)->queue);
 	free(pacer);
 }
 
-int presentstat_pacer_set_interval(struct presentstat_pacer *pacer, uint32_t length_us,
-				   uint32_t period, uint32_t flags)
+static int set_interval(struct presentstat_pacer *pacer, uint32_t length_us, uint32_t period,
+			uint32_t flags)
 {
 	struct ps_engine *engine = enter(pacer);
 	struct presentstat_stats stats;
@@ -88,8 +58,7 @@ int presentstat_pacer_set_interval(struct presentstat_pacer *pacer, uint32_t len
 	return leave(engine, err);
 }
 
-int presentstat_pacer_list_lengths(struct presentstat_pacer *pacer, uint32_t *lengths_us,
-				   size_t capacity)
+static int list_lengths(struct presentstat_pacer *pacer, uint32_t *lengths_us, size_t capacity)
 {
 	struct ps_engine *engine = enter(pacer);
 
@@ -104,15 +73,14 @@ static int start_origins(struct ps_engine *engine, int err)
 	return leave(engine, err ?: engine->chain.error);
 }
 
-int presentstat_pacer_schedule_origin(struct presentstat_pacer *pacer, uint32_t offset_us)
+static int schedule_origin(struct presentstat_pacer *pacer, uint32_t offset_us)
 {
 	struct ps_engine *engine = enter(pacer);
 
 	return start_origins(engine, ps_pacer_schedule_origin(&engine->chain.pacer, offset_us));
 }
 
-int presentstat_pacer_schedule_auto(struct presentstat_pacer *pacer, double miss_rate,
-				    uint32_t max_period)
+static int schedule_auto(struct presentstat_pacer *pacer, double miss_rate, uint32_t max_period)
 {
 	struct ps_engine *engine = enter(pacer);
 
@@ -120,7 +88,7 @@ int presentstat_pacer_schedule_auto(struct presentstat_pacer *pacer, double miss
 			     ps_pacer_schedule_auto(&engine->chain.pacer, miss_rate, max_period));
 }
 
-int presentstat_pacer_get_pacing(struct presentstat_pacer *pacer, struct presentstat_pacing *pacing)
+static int get_pacing(struct presentstat_pacer *pacer, struct presentstat_pacing *pacing)
 {
 	struct ps_engine *engine = enter(pacer);
 
@@ -145,41 +113,41 @@ static int try_origin(struct ps_engine *engine, void *data)
 	if (!token_id)
 		return -EAGAIN;
 	/* A token that is left behind has each later one refused. */
-	return token_id <= wait->pacer->refused_id ? PS_STALL_REFUSED : PS_STALL_IDLE;
+	return token_id <= whole(wait->pacer)->refused_id ? PS_STALL_REFUSED : PS_STALL_IDLE;
 }
 
-int presentstat_pacer_wait_origin(struct presentstat_pacer *pacer, int64_t timeout_ns,
-				  struct presentstat_token *token)
+static int wait_origin(struct presentstat_pacer *pacer, int64_t timeout_ns,
+		       struct presentstat_token *token)
 {
 	struct ps_engine *engine = enter(pacer);
 	int err = ps_engine_wait(engine, timeout_ns, try_origin,
 				 &(struct origin_wait){ pacer, token });
 
 	/* An event loop that never dispatches has only this call to quieten its fd. */
-	if (err && !pacer->queue->dispatched)
+	if (err && !whole(pacer)->queue->dispatched)
 		ps_engine_acknowledge(engine);
 	if (err)
-		pacer->queue->dispatched = false;
+		whole(pacer)->queue->dispatched = false;
 	return leave(engine, err);
 }
 
-int presentstat_pacer_present(struct presentstat_pacer *pacer, uint64_t token_id,
-			      const struct presentstat_frame *frame, int64_t timeout_ns)
+static int present(struct presentstat_pacer *pacer, uint64_t token_id,
+		   const struct presentstat_frame *frame, int64_t timeout_ns)
 {
 	struct ps_engine *engine;
 	int err;
 
-	if (pacer->observer)
+	if (whole(pacer)->observer)
 		return -EOPNOTSUPP;
 	if (!token_id)
 		return -EINVAL;
 	engine = enter(pacer);
 	err = ps_engine_present(engine, frame, token_id, timeout_ns);
-	pacer->refused_id = err ? token_id : 0;
+	whole(pacer)->refused_id = err ? token_id : 0;
 	return leave(engine, err);
 }
 
-int presentstat_pacer_discard(struct presentstat_pacer *pacer, uint64_t token_id)
+static int discard(struct presentstat_pacer *pacer, uint64_t token_id)
 {
 	struct ps_engine *engine = enter(pacer);
 
@@ -188,15 +156,65 @@ int presentstat_pacer_discard(struct presentstat_pacer *pacer, uint64_t token_id
 		     engine->chain.error ?: ps_pacer_discard(&engine->chain.pacer, token_id));
 }
 
-int presentstat_pacer_get_token(struct presentstat_pacer *pacer, uint64_t token_id,
-				struct presentstat_token *token)
+static int get_token(struct presentstat_pacer *pacer, uint64_t token_id,
+		     struct presentstat_token *token)
 {
 	struct ps_engine *engine = enter(pacer);
 
 	return leave(engine, ps_pacer_get_token(&engine->chain.pacer, token_id, token));
 }
 
-int presentstat_pacer_get_fd(const struct presentstat_pacer *pacer)
+static int get_fd(const struct presentstat_pacer *pacer)
 {
-	return ps_engine_get_fd(&pacer->queue->engine);
+	return ps_engine_get_fd(&whole(pacer)->queue->engine);
+}
+
+static const struct ps_pacer_calls calls = {
+	.destroy = destroy,
+	.set_interval = set_interval,
+	.list_lengths = list_lengths,
+	.schedule_origin = schedule_origin,
+	.schedule_auto = schedule_auto,
+	.get_pacing = get_pacing,
+	.wait_origin = wait_origin,
+	.present = present,
+	.discard = discard,
+	.get_token = get_token,
+	.get_fd = get_fd,
+};
+
+int presentstat_pacer_create(struct presentstat_queue *queue, struct presentstat_pacer **pacer)
+{
+	struct queue_pacer *created = calloc(1, sizeof(*created));
+	struct ps_engine *engine;
+
+	if (!created)
+		return -ENOMEM;
+	created->base.calls = &calls;
+	created->queue = queue;
+	engine = enter(&created->base);
+	if (queue->has_pacer) {
+		free(created);
+		return leave(engine, -EBUSY);
+	}
+	queue->has_pacer = true;
+	*pacer = &created->base;
+	return leave(engine, 0);
+}
+
+int presentstat_pacer_create_observer(struct presentstat *handle, uint32_t crtc_id,
+				      struct presentstat_pacer **pacer)
+{
+	const struct presentstat_queue_config config = { .crtc_id = crtc_id };
+	struct presentstat_queue *queue;
+	int err = ps_queue_open(handle, &config, &queue);
+
+	if (err)
+		return err;
+	err = presentstat_pacer_create(queue, pacer);
+	if (err)
+		presentstat_queue_destroy(queue);
+	else
+		whole(*pacer)->observer = true;
+	return err;
 }

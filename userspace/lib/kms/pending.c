@@ -23,6 +23,9 @@ static void end_pending(struct ps_engine *engine)
 
 	if (pending->out_fence_fd >= 0)
 		ps_engine_unwatch(engine, pending->out_fence_fd);
+	if (pending->rendering)
+		ps_engine_unwatch(engine, pending->frame.in_fence_fd);
+	pending->rendering = pending->committed = false;
 	ps_close_fence(&pending->out_fence_fd);
 	ps_close_fence(&pending->frame.in_fence_fd);
 	pending->retry_ns = PS_NEVER;
@@ -59,23 +62,25 @@ void ps_engine_take_record(struct ps_engine *engine, const struct presentstat_pr
 {
 	struct ps_pending *pending = &engine->pending;
 
-	if (pending->retry_ns != PS_NEVER) {
+	if (pending->retry_ns != PS_NEVER && !pending->rendering) {
 		pending->retry_ns = 0;
 		pending->overtaken += takes_a_turn(present);
 	}
-	if (pending->out_fence_fd < 0 || !(present->valid & PRESENTSTAT_VALID_SUBMIT) ||
+	if (!pending->committed || !(present->valid & PRESENTSTAT_VALID_SUBMIT) ||
 	    present->submit_ns < pending->before_ns || present->submit_ns > pending->after_ns)
 		return;
 	/* Another thread's commit can fall between the same times. */
 	if (!pending->flip.outcome || present->fb_id == pending->frame.fb_id)
 		pending->flip = flip_of(present);
+	if (pending->out_fence_fd < 0 && takes_a_turn(present))
+		ps_engine_land(engine);
 }
 
 void ps_engine_land(struct ps_engine *engine)
 {
 	struct ps_flip *flip = &engine->pending.flip;
 
-	if (engine->pending.out_fence_fd < 0)
+	if (!engine->pending.committed)
 		return;
 	if (!flip->outcome)
 		flip->outcome = PRESENTSTAT_OUTCOME_UNOBSERVED;

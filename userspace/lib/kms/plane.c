@@ -65,6 +65,8 @@ static bool drives_crtc(int drm_fd, uint32_t crtc_id)
 
 int ps_plane_find(struct ps_plane *plane, int drm_fd, uint32_t crtc_id, uint32_t plane_id)
 {
+	uint64_t can_tear = 0;
+
 	if (!drives_crtc(drm_fd, crtc_id))
 		return -EBADF;
 	*plane = (struct ps_plane){
@@ -77,9 +79,18 @@ int ps_plane_find(struct ps_plane *plane, int drm_fd, uint32_t crtc_id, uint32_t
 		return -EOPNOTSUPP;
 	if (!is_on_crtc(drm_fd, plane->plane_id, crtc_id))
 		return -EINVAL;
+	plane->can_tear = !drmGetCap(drm_fd, DRM_CAP_ASYNC_PAGE_FLIP, &can_tear) && can_tear &&
+			  plane->plane_id == find_primary(drm_fd, crtc_id);
 	plane->fb_property = find_property(drm_fd, plane->plane_id, "FB_ID").id;
 	plane->in_fence_property = find_property(drm_fd, plane->plane_id, "IN_FENCE_FD").id;
 	return plane->fb_property && plane->in_fence_property ? 0 : -EOPNOTSUPP;
+}
+
+/* The old ioctl, since atomic commits can tear only from Linux 6.8 on. */
+static int tear(const struct ps_plane *plane, uint32_t fb_id)
+{
+	return drmModePageFlip(plane->drm_fd, plane->crtc_id, fb_id, DRM_MODE_PAGE_FLIP_ASYNC,
+			       NULL);
 }
 
 /* The bare ioctl, because libdrm's request allocates and sorts for every frame. */
@@ -99,6 +110,13 @@ int ps_plane_commit(const struct presentstat_frame *frame, int32_t *out_fence_fd
 		.props_ptr = (uintptr_t)properties,
 		.prop_values_ptr = (uintptr_t)values,
 	};
+	/* A driver refuses to tear to a buffer of another layout, and that one waits for a refresh.
+	 */
+	int err = (frame->flags & PRESENTSTAT_FRAME_UNSYNCED) && plane->can_tear ?
+			  tear(plane, frame->fb_id) :
+			  -EINVAL;
 
+	if (err != -EINVAL)
+		return err;
 	return drmIoctl(plane->drm_fd, DRM_IOCTL_MODE_ATOMIC, &request) ? -errno : 0;
 }

@@ -3,6 +3,8 @@
 #ifndef KMS_PLANE_H
 #define KMS_PLANE_H
 
+#include <stdbool.h>
+
 #include <presentstat.h>
 
 struct ps_plane {
@@ -12,6 +14,7 @@ struct ps_plane {
 	uint32_t out_fence_property;
 	uint32_t fb_property;
 	uint32_t in_fence_property;
+	bool can_tear;
 };
 
 /* A @plane_id of 0 is the CRTC's primary. Fails as presentstat_queue_create(). */

@@ -37,7 +37,7 @@ int ps_chain_present(struct ps_chain *chain, const struct presentstat_frame *fra
 		return chain->error;
 	if (!chain->queue.length)
 		return -EOPNOTSUPP;
-	if (token_id && !ps_pacer_is_next(&chain->pacer, token_id))
+	if (token_id && token_id != ps_pacer_next_token(&chain->pacer))
 		return -EINVAL;
 	err = ps_queue_check(&chain->queue, frame, token_id);
 	if (err)
@@ -49,6 +49,11 @@ int ps_chain_present(struct ps_chain *chain, const struct presentstat_frame *fra
 	return 0;
 }
 
+static bool is_timed(const struct ps_queued *queued)
+{
+	return queued->frame.flags & PRESENTSTAT_FRAME_TIMED;
+}
+
 int64_t ps_chain_commit_time(const struct ps_chain *chain)
 {
 	const struct ps_queue *queue = &chain->queue;
@@ -57,7 +62,10 @@ int64_t ps_chain_commit_time(const struct ps_chain *chain)
 
 	if (!next)
 		return PS_NEVER;
-	due_ns = ps_pacer_hold_time(&chain->pacer, next->token_id);
+	if ((next->frame.flags & PRESENTSTAT_FRAME_UNSYNCED) && queue->free_at_once)
+		return next->queued_ns;
+	due_ns = is_timed(next) ? ps_grid_snap(&chain->grid, next->frame.time_ns) :
+				  ps_pacer_hold_time(&chain->pacer, next->token_id);
 	/* A display with vblanks keeps one refresh between two frames by itself. */
 	if (!queue->free_at_once || chain->grid.kind == PRESENTSTAT_GRID_TIMER)
 		due_ns = MAX(due_ns, queue->free_ns);
@@ -65,10 +73,20 @@ int64_t ps_chain_commit_time(const struct ps_chain *chain)
 			next->queued_ns;
 }
 
+/* Whether the frame after the next could be committed by now as well. */
+static bool is_overtaken(const struct ps_chain *chain, int64_t now_ns)
+{
+	const struct ps_queued *next = chain->queue.waiting, *after = next + 1;
+
+	return chain->queue.waiting_count > 1 && is_timed(next) && is_timed(after) &&
+	       ps_grid_commit_time(&chain->grid, ps_grid_snap(&chain->grid, after->frame.time_ns),
+				   after->queued_ns) <= now_ns;
+}
+
 bool ps_chain_take_commit(struct ps_chain *chain, int64_t now_ns, struct presentstat_frame *frame)
 {
 	while (ps_chain_commit_time(chain) <= now_ns) {
-		if (ps_queue_take_turn(&chain->queue, now_ns, frame))
+		if (ps_queue_take_turn(&chain->queue, now_ns, is_overtaken(chain, now_ns), frame))
 			return true;
 	}
 	return false;

@@ -7,11 +7,15 @@
 #include <stdbool.h>
 
 #define PS_NEVER INT64_MAX
+/* Far enough from it that sums of times cannot overflow. */
+#define PS_LATEST_NS (INT64_MAX / 4)
 
 struct ps_grid {
 	enum presentstat_grid kind;
 	/* Its vblanks are worked out from flips that are reported late. */
 	bool estimated;
+	/* It is a window's, whose display is not known yet. */
+	bool guessed;
 	double mode_period_ns;
 	int64_t mode_blank_ns;
 	/* As measured. */

@@ -19,6 +19,8 @@ static bool is_valid_length(const struct ps_grid *grid, uint32_t length_us)
 
 	if (length_us > PRESENTSTAT_MAX_LENGTH_US)
 		return false;
+	if (grid->guessed)
+		return length_us;
 	if (grid->kind == PRESENTSTAT_GRID_VARIABLE)
 		return length_us * 1e3 >= (1 - SNAP) * grid->mode_period_ns;
 	return ratio >= 1 - SNAP && ratio <= 1 + SNAP;
@@ -42,13 +44,20 @@ bool ps_settings_are_valid(const struct ps_settings *settings, const struct ps_g
 }
 
 void ps_settings_resolve(const struct ps_settings *settings, const struct ps_grid *grid,
-			 int64_t lead_ns, struct presentstat_pacing *pacing)
+			 int64_t stretch_ns, struct presentstat_pacing *pacing)
 {
 	bool variable = grid->kind == PRESENTSTAT_GRID_VARIABLE;
-	uint32_t refreshes = variable ? 0 : refreshes_in(grid, settings->length_us);
-	double interval_ns = variable ? MAX(settings->length_us * 1e3, grid->period_ns) :
-					refreshes * grid->period_ns;
+	/* With a ceiling, auto mode begins from the display's own rate. */
+	bool fastest = settings->max_period && (settings->flags & PRESENTSTAT_INTERVAL_60FPS_PLUS);
+	uint32_t length_us = fastest ? 0 : settings->length_us, refreshes = 0;
+	double interval_ns;
 
+	stretch_ns = settings->max_period ? MIN(stretch_ns, PRESENTSTAT_MAX_LENGTH_US * 1000) : 0;
+	if (!variable)
+		refreshes = MAX(refreshes_in(grid, length_us),
+				(uint32_t)(stretch_ns / grid->period_ns) + 1);
+	interval_ns = variable ? MAX(MAX(length_us * 1e3, stretch_ns), grid->period_ns) :
+				 refreshes * grid->period_ns;
 	*pacing = (struct presentstat_pacing){
 		.interval_ns = (int64_t)(interval_ns + 0.5),
 		.offset_ns = (int64_t)(interval_ns * settings->offset_us / settings->length_us),
@@ -57,10 +66,11 @@ void ps_settings_resolve(const struct ps_settings *settings, const struct ps_gri
 		.flags = settings->flags,
 		.grid = grid->kind,
 	};
-	if (!settings->max_period)
-		return;
+}
 
-	lead_ns = MIN(lead_ns ?: pacing->interval_ns, settings->max_period * pacing->interval_ns);
+void ps_pacing_set_lead(struct presentstat_pacing *pacing, int64_t lead_ns, uint32_t max_period)
+{
+	lead_ns = MIN(lead_ns, max_period * pacing->interval_ns);
 	pacing->period = (lead_ns - 1) / pacing->interval_ns + 1;
 	pacing->offset_ns = pacing->period * pacing->interval_ns - lead_ns;
 }

@@ -18,9 +18,11 @@ struct ps_settings {
 
 bool ps_settings_are_valid(const struct ps_settings *settings, const struct ps_grid *grid);
 
-/* Fills in all but pending. @lead_ns is auto mode's wish, or 0 for a whole interval. */
+/* Fills in all but pending, and in auto mode an interval of at least @stretch_ns. */
 void ps_settings_resolve(const struct ps_settings *settings, const struct ps_grid *grid,
-			 int64_t lead_ns, struct presentstat_pacing *pacing);
+			 int64_t stretch_ns, struct presentstat_pacing *pacing);
+/* For auto mode: sets those two so that a frame begins @lead_ns before it is due, if it may. */
+void ps_pacing_set_lead(struct presentstat_pacing *pacing, int64_t lead_ns, uint32_t max_period);
 
 int ps_list_lengths(const struct ps_grid *grid, uint32_t *lengths_us, size_t capacity);
 

@@ -11,7 +11,9 @@
 /* The window holds this many frames that may miss. */
 #define MISSES_IN_WINDOW 4
 /* Headroom for the tail that no window has seen yet, in typical changes from frame to frame. */
-#define JITTER_HEADROOM 2
+#define JITTER_HEADROOM 1.5
+/* A load that rises is allowed for this many frames ahead. */
+#define TREND_FRAMES 6
 /* Drivers keep clear of the last moment before blanking; i915 by 100 us. The rest is for noise. */
 #define EVASION_NS 160000
 #define CUTOFF_STEP_NS 250000
@@ -83,17 +85,64 @@ static int64_t jitter(const struct ps_lead *lead)
 	return changes[count / 2];
 }
 
+static int32_t median_ago(const struct ps_lead *lead, unsigned int frames)
+{
+	int32_t works[RECENT / 2] = { 0 };
+
+	for (unsigned int i = 0; i < RECENT / 2; i++)
+		insert(works, i, work_ago(lead, frames + i));
+	return works[RECENT / 4];
+}
+
+static int32_t most_of_last(const struct ps_lead *lead, unsigned int frames)
+{
+	int32_t most_ns = 0;
+
+	while (frames--)
+		most_ns = MAX(most_ns, work_ago(lead, frames));
+	return most_ns;
+}
+
+static void keep_only_last(struct ps_lead *lead, unsigned int frames)
+{
+	int32_t kept[RECENT];
+
+	for (unsigned int i = 0; i < frames; i++)
+		kept[i] = work_ago(lead, i);
+	lead->seen = 0;
+	while (frames--)
+		remember(lead, kept[frames]);
+}
+
+/* Forgets a heavier load once it has clearly gone. Returns by how much a rising one grows a frame.
+ */
+static int32_t follow_trend(struct ps_lead *lead, int64_t jitter_ns)
+{
+	int32_t before_ns, rise_ns;
+
+	if (lead->seen < RECENT)
+		return 0;
+	before_ns = median_ago(lead, RECENT / 2);
+	rise_ns = MIN(median_ago(lead, 0) - before_ns, most_of_last(lead, 2) - median_ago(lead, 0));
+	if (most_of_last(lead, RECENT / 2) + 2 * jitter_ns < before_ns)
+		keep_only_last(lead, RECENT / 2);
+	return MAX(rise_ns, 0) / (RECENT / 4);
+}
+
 void ps_lead_add_work(struct ps_lead *lead, int64_t work_ns)
 {
 	unsigned int count;
-	int32_t enough_ns;
+	int32_t enough_ns, trend_ns;
+	int64_t jitter_ns;
 
 	remember(lead, MIN(MAX(work_ns, 0), INT32_MAX));
+	jitter_ns = jitter(lead);
+	trend_ns = follow_trend(lead, jitter_ns);
 	count = MIN(lead->seen, lead->window);
 	enough_ns = lead->sorted[count - 1 - (unsigned int)(count * lead->miss_rate)];
-	for (unsigned int i = 0; i < MIN(count, RECENT); i++)
-		enough_ns = MAX(enough_ns, work_ago(lead, i));
-	lead->work_ns = enough_ns + JITTER_HEADROOM * jitter(lead);
+	enough_ns = MAX(enough_ns, most_of_last(lead, MIN(count, RECENT)));
+	lead->work_ns = enough_ns + (int64_t)(JITTER_HEADROOM * jitter_ns) +
+			(int64_t)TREND_FRAMES * trend_ns;
 
 	/* Tries a later commit again, so slowly that it takes a tenth of the misses allowed. */
 	lead->cutoff_ns =
@@ -108,7 +157,7 @@ void ps_lead_add_miss(struct ps_lead *lead, int64_t slack_ns)
 		lead->cutoff_ns = slack_ns + CUTOFF_STEP_NS;
 }
 
-int64_t ps_lead_get(const struct ps_lead *lead)
+bool ps_lead_is_known(const struct ps_lead *lead)
 {
-	return lead->seen < WARM_UP ? 0 : lead->work_ns + (int64_t)lead->cutoff_ns;
+	return lead->seen >= WARM_UP;
 }

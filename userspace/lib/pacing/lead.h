@@ -32,7 +32,7 @@ void ps_lead_add_work(struct ps_lead *lead, int64_t work_ns);
 /* A frame whose work ended @slack_ns before a refresh did not make that refresh. */
 void ps_lead_add_miss(struct ps_lead *lead, int64_t slack_ns);
 
-/* Returns 0 while there are too few frames to tell. */
-int64_t ps_lead_get(const struct ps_lead *lead);
+/* Whether there have been frames enough to tell. */
+bool ps_lead_is_known(const struct ps_lead *lead);
 
 #endif

@@ -15,11 +15,22 @@ void ps_pacer_init(struct ps_pacer *pacer, const struct ps_grid *grid, bool obse
 	pacer->observer = observer;
 }
 
+/* How long before its deadline a frame must be done. */
+static int64_t cutoff_of(const struct ps_pacer *pacer)
+{
+	return pacer->latch ? pacer->latch->cutoff_ns : (int64_t)pacer->lead.cutoff_ns;
+}
+
 static struct presentstat_pacing pacing_of(const struct ps_pacer *pacer)
 {
 	struct presentstat_pacing pacing;
+	int64_t lead_ns = pacer->lead.work_ns + cutoff_of(pacer);
 
-	ps_settings_resolve(&pacer->settings, pacer->grid, ps_lead_get(&pacer->lead), &pacing);
+	ps_settings_resolve(&pacer->settings, pacer->grid, pacer->load.stretch_ns, &pacing);
+	if (!ps_lead_is_known(&pacer->lead))
+		lead_ns = MAX(pacing.interval_ns, pacing.interval_ns / 2 + cutoff_of(pacer));
+	if (pacer->settings.max_period)
+		ps_pacing_set_lead(&pacing, lead_ns, pacer->settings.max_period);
 	return pacing;
 }
 
@@ -30,7 +41,8 @@ static int64_t lead_of(const struct presentstat_pacing *pacing)
 
 static bool holds_frames(const struct ps_pacer *pacer)
 {
-	return !(pacer->settings.flags & PRESENTSTAT_INTERVAL_60FPS_PLUS);
+	return pacer->settings.max_period ||
+	       !(pacer->settings.flags & PRESENTSTAT_INTERVAL_60FPS_PLUS);
 }
 
 /* Begins an interval at @start_ns. Frames on their way keep their deadlines. */
@@ -113,6 +125,18 @@ int ps_pacer_get_pacing(const struct ps_pacer *pacer, struct presentstat_pacing 
 	return 0;
 }
 
+/* A caller that is late needs this much of the time to its deadline. */
+static int64_t least_left_ns(const struct ps_pacer *pacer, int64_t lead_ns)
+{
+	int64_t latch_ns = pacer->latch ? pacer->latch->cutoff_ns : lead_ns;
+
+	/* Holding a window's frame keeps its caller until about a period before the next one's
+	 * latch. */
+	if (latch_ns < lead_ns)
+		return latch_ns + MIN((lead_ns - latch_ns) / 2, (int64_t)pacer->grid->period_ns);
+	return lead_ns / 2;
+}
+
 /* Moves the next deadline past the origins that are too long gone, and returns its origin. */
 static int64_t advance(struct ps_pacer *pacer, const struct presentstat_pacing *pacing,
 		       int64_t now_ns)
@@ -124,10 +148,11 @@ static int64_t advance(struct ps_pacer *pacer, const struct presentstat_pacing *
 				     pacing->period * pacing->interval_ns;
 	pacer->next_due_ns = ps_grid_snap(pacer->grid, pacer->next_due_ns);
 
-	overdue_ns = now_ns - (pacer->next_due_ns - lead_ns / 2);
+	overdue_ns = now_ns - (pacer->next_due_ns - least_left_ns(pacer, lead_ns));
 	if (overdue_ns > 0) {
 		int64_t intervals = overdue_ns / pacing->interval_ns + 1;
 
+		pacer->skipped = true;
 		pacer->next_due_ns = ps_grid_snap(
 			pacer->grid, pacer->next_due_ns + intervals * pacing->interval_ns);
 	}
@@ -193,7 +218,10 @@ int ps_pacer_take_origin(struct ps_pacer *pacer, int64_t now_ns, struct presents
 	pacer->next_due_ns += pacing.interval_ns;
 	pacer->history[token->id % PRESENTSTAT_TOKEN_HISTORY] = *token;
 	if (!pacer->observer)
-		pacer->live[pacer->live_count++] = (struct ps_live){ .token = *token };
+		pacer->live[pacer->live_count++] = (struct ps_live){
+			.token = *token, .skipped = pacer->skipped, .unjudged = pacer->grid->guessed
+		};
+	pacer->skipped = false;
 	return 0;
 }
 
@@ -246,12 +274,13 @@ int ps_pacer_get_token(const struct ps_pacer *pacer, uint64_t token_id,
 	return 0;
 }
 
-bool ps_pacer_is_next(const struct ps_pacer *pacer, uint64_t token_id)
+uint64_t ps_pacer_next_token(const struct ps_pacer *pacer)
 {
-	int place = find(pacer, token_id);
-
-	return place >= 0 && !is_presented(pacer, place) &&
-	       (!place || is_presented(pacer, place - 1));
+	for (unsigned int place = 0; place < pacer->live_count; place++) {
+		if (!is_presented(pacer, place))
+			return pacer->live[place].token.id;
+	}
+	return 0;
 }
 
 void ps_pacer_presented(struct ps_pacer *pacer, uint64_t token_id, int64_t now_ns)
@@ -283,6 +312,21 @@ static int64_t wake_latency(const struct ps_pacer *pacer, const struct presentst
 	return MIN(token->begin_ns - (waited ? flip_ns : token->origin_ns), MOST_WAKE_LATENCY_NS);
 }
 
+/* Frames can overlap, so what sets their rate is the slower of the caller and the GPU. */
+static void weigh(struct ps_pacer *pacer, const struct ps_live *live, int64_t rendered_ns,
+		  int64_t work_ns, bool late)
+{
+	const struct presentstat_token *token = &live->token;
+	int64_t caller_ns = token->submit_ns - MAX(token->begin_ns, pacer->presented_ns);
+	int64_t gpu_ns = rendered_ns - MAX(token->submit_ns, pacer->rendered_ns);
+	int64_t alone_ns = (work_ns + cutoff_of(pacer)) / pacer->settings.max_period;
+
+	ps_load_add(&pacer->load, MAX(MAX(caller_ns, gpu_ns), alone_ns),
+		    pacing_of(pacer).interval_ns, late || live->skipped);
+	pacer->presented_ns = token->submit_ns;
+	pacer->rendered_ns = rendered_ns;
+}
+
 /* The time that a frame was held, or queued behind another, is no part of its work. */
 static void learn(struct ps_pacer *pacer, const struct ps_live *live, int64_t commit_ns,
 		  const struct ps_flip *flip, bool late)
@@ -291,14 +335,15 @@ static void learn(struct ps_pacer *pacer, const struct ps_live *live, int64_t co
 	int64_t woken_ns = wake_latency(pacer, token);
 	int64_t rendered_ns = MAX(token->submit_ns, flip->ready_ns);
 	int64_t committed_ns = MAX(commit_ns, flip->ready_ns);
-	int64_t programmed_ns = MAX(committed_ns, flip->programmed_ns);
+	int64_t programmed_ns = MAX(committed_ns, flip->programmed_ns), work_ns;
 
 	if (pacer->grid->kind == PRESENTSTAT_GRID_TIMER)
 		programmed_ns = committed_ns;
-	ps_lead_add_work(&pacer->lead,
-			 woken_ns + rendered_ns - token->begin_ns + programmed_ns - committed_ns);
+	work_ns = woken_ns + rendered_ns - token->begin_ns + programmed_ns - committed_ns;
+	ps_lead_add_work(&pacer->lead, work_ns);
+	weigh(pacer, live, rendered_ns, work_ns, late);
 	/* An estimated grid is still finding its phase while the lead warms up. */
-	if (late && (!pacer->grid->estimated || ps_lead_get(&pacer->lead)))
+	if (late && (!pacer->grid->estimated || ps_lead_is_known(&pacer->lead)))
 		ps_lead_add_miss(&pacer->lead, token->deadline_ns - programmed_ns);
 }
 
@@ -314,7 +359,7 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 {
 	struct ps_live *live = pacer->live;
 	int64_t ready_ns = MAX(live->token.submit_ns, flip->ready_ns);
-	int64_t due_ns = live->token.deadline_ns;
+	int64_t due_ns = live->token.deadline_ns, interval_ns;
 	bool late, early, changed;
 
 	if (find(pacer, queued->token_id) != 0)
@@ -323,6 +368,8 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 		retire(pacer, live, PRESENTSTAT_TOKEN_DISCARDED);
 		return;
 	}
+	if (live->unjudged)
+		due_ns = slot_ns;
 
 	late = is_late(pacer->grid, due_ns, ready_ns, slot_ns);
 	/* A variable display shows a frame that is not held at any time. */
@@ -330,8 +377,21 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 			slot_ns < due_ns :
 			slot_ns < due_ns - (int64_t)(pacer->grid->period_ns / 2);
 	changed = live->version > pacer->version;
+	interval_ns = pacing_of(pacer).interval_ns;
 	if (pacer->settings.max_period)
 		learn(pacer, live, queued->commit_ns, flip, late);
+	if (pacer->latch && !live->unjudged && (late || holds_frames(pacer)) &&
+	    pacer->grid->kind == PRESENTSTAT_GRID_VBLANK)
+		ps_latch_add(pacer->latch,
+			     late  ? PS_LATE :
+			     early ? PS_EARLY :
+				     PS_ON_TIME,
+			     due_ns - queued->commit_ns, (int64_t)pacer->grid->period_ns,
+			     pacer->settings.miss_rate);
+	/* The next frame's deadline was set for the old interval. */
+	if (!late && !changed && pacer->next_due_ns)
+		pacer->next_due_ns += pacing_of(pacer).interval_ns - interval_ns;
+	changed |= live->unjudged;
 	if (changed)
 		apply(pacer, &live->settings, live->version);
 
@@ -340,6 +400,13 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 	retire(pacer, live, PRESENTSTAT_TOKEN_SHOWN | (late ? PRESENTSTAT_TOKEN_MISSED : 0));
 	if (late || changed || (early && !holds_frames(pacer)))
 		restart(pacer, slot_ns);
+}
+
+void ps_pacer_regrid(struct ps_pacer *pacer)
+{
+	for (unsigned int i = 0; i < pacer->live_count; i++)
+		pacer->live[i].unjudged = true;
+	pacer->next_due_ns = 0;
 }
 
 void ps_pacer_flush(struct ps_pacer *pacer)

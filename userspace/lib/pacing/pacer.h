@@ -7,7 +7,9 @@
 #define PACING_PACER_H
 
 #include "pacing/interval.h"
+#include "pacing/latch.h"
 #include "pacing/lead.h"
+#include "pacing/load.h"
 #include "pacing/queue.h"
 
 /* A token between its origin and its flip. */
@@ -16,10 +18,16 @@ struct ps_live {
 	/* The settings that were asked for when it was presented; they hold from its flip. */
 	struct ps_settings settings;
 	uint64_t version;
+	/* An origin went by since the one before it. */
+	bool skipped;
+	/* Its deadline was on a grid that has since turned out to be wrong. */
+	bool unjudged;
 };
 
 struct ps_pacer {
 	const struct ps_grid *grid;
+	/* For a window, whose compositor takes the driver's place; else NULL. */
+	struct ps_latch *latch;
 	/* It gives origins only. */
 	bool observer;
 	bool scheduled;
@@ -35,7 +43,11 @@ struct ps_pacer {
 	struct ps_live live[PRESENTSTAT_MAX_PERIOD];
 	unsigned int live_count;
 	struct presentstat_token history[PRESENTSTAT_TOKEN_HISTORY];
+	bool skipped;
 	struct ps_lead lead;
+	struct ps_load load;
+	/* When the last frame shown had been presented, and rendered. */
+	int64_t presented_ns, rendered_ns;
 };
 
 void ps_pacer_init(struct ps_pacer *pacer, const struct ps_grid *grid, bool observer);
@@ -57,13 +69,16 @@ int ps_pacer_take_origin(struct ps_pacer *pacer, int64_t now_ns, struct presents
 /* The token that the caller must present or discard before any origin can come, or 0. */
 uint64_t ps_pacer_awaited_token(struct ps_pacer *pacer, int64_t now_ns);
 
-/* The rest is for chain.c. */
-bool ps_pacer_is_next(const struct ps_pacer *pacer, uint64_t token_id);
+/* The rest is for whoever presents the frames. */
+/* The oldest token that is neither presented nor discarded, or 0. */
+uint64_t ps_pacer_next_token(const struct ps_pacer *pacer);
 void ps_pacer_presented(struct ps_pacer *pacer, uint64_t token_id, int64_t now_ns);
 /* The time before which that frame must not be shown, or 0. */
 int64_t ps_pacer_hold_time(const struct ps_pacer *pacer, uint64_t token_id);
 void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 		      const struct ps_flip *flip, int64_t slot_ns);
+/* The grid is another from here on, and frames on their way are judged by none. */
+void ps_pacer_regrid(struct ps_pacer *pacer);
 void ps_pacer_flush(struct ps_pacer *pacer);
 
 #endif

@@ -6,17 +6,22 @@
 
 static bool replaces(const struct ps_queue *queue, const struct presentstat_frame *frame)
 {
-	return (frame->flags & PRESENTSTAT_FRAME_REPLACE) &&
+	return (frame->flags & (PRESENTSTAT_FRAME_REPLACE | PRESENTSTAT_FRAME_UNSYNCED)) &&
 	       queue->waiting_count > queue->committed &&
 	       !queue->waiting[queue->waiting_count - 1].token_id;
 }
 
 static bool is_valid(const struct presentstat_frame *frame, bool paced)
 {
-	if (!frame->fb_id || frame->in_fence_fd < -1 || frame->padding[0] || frame->padding[1])
+	if (!frame->fb_id || frame->in_fence_fd < -1 || frame->padding ||
+	    (frame->time_ns && frame->flags != PRESENTSTAT_FRAME_TIMED))
 		return false;
 	if (paced)
 		return !frame->flags;
+	if (frame->flags == PRESENTSTAT_FRAME_TIMED)
+		return frame->time_ns > 0 && frame->time_ns <= PS_LATEST_NS;
+	if (frame->flags == PRESENTSTAT_FRAME_UNSYNCED)
+		return true;
 	return frame->sync_interval >= 1 && frame->sync_interval <= PRESENTSTAT_MAX_SYNC_INTERVAL &&
 	       (!frame->flags || frame->flags == PRESENTSTAT_FRAME_IMMEDIATE ||
 		frame->flags == PRESENTSTAT_FRAME_REPLACE);
@@ -78,11 +83,13 @@ const struct ps_queued *ps_queue_next(const struct ps_queue *queue)
 	return queue->waiting_count && !queue->committed ? queue->waiting : NULL;
 }
 
-bool ps_queue_take_turn(struct ps_queue *queue, int64_t now_ns, struct presentstat_frame *frame)
+bool ps_queue_take_turn(struct ps_queue *queue, int64_t now_ns, bool overtaken,
+			struct presentstat_frame *frame)
 {
 	struct ps_queued *first = queue->waiting;
 
-	if ((first->frame.flags & PRESENTSTAT_FRAME_IMMEDIATE) && queue->waiting_count > 1) {
+	if (overtaken ||
+	    ((first->frame.flags & PRESENTSTAT_FRAME_IMMEDIATE) && queue->waiting_count > 1)) {
 		drop(queue, first, PRESENTSTAT_OUTCOME_SUPERSEDED);
 		remove_first(queue);
 		return false;
@@ -105,7 +112,7 @@ void ps_queue_flipped(struct ps_queue *queue, const struct ps_flip *flip, int64_
 		      double period_ns)
 {
 	const struct ps_queued *first = queue->waiting;
-	bool claims_none = first->token_id || (first->frame.flags & PRESENTSTAT_FRAME_IMMEDIATE);
+	bool claims_none = first->token_id || (first->frame.flags & ~PRESENTSTAT_FRAME_REPLACE);
 	uint32_t refreshes = claims_none ? 1 : first->frame.sync_interval;
 
 	/* DRM has taken the buffer for scanout, whatever was seen of that. */

@@ -60,8 +60,10 @@ void ps_queue_add(struct ps_queue *queue, const struct ps_queued *queued);
 
 /* The frame whose turn comes next, or NULL if there is none or one is committed. */
 const struct ps_queued *ps_queue_next(const struct ps_queue *queue);
-/* At that frame's turn: commits it into @frame and returns true, or drops it as immediate. */
-bool ps_queue_take_turn(struct ps_queue *queue, int64_t now_ns, struct presentstat_frame *frame);
+/* At that frame's turn: commits it into @frame and returns true, or drops it as immediate or
+ * as @overtaken by the next. */
+bool ps_queue_take_turn(struct ps_queue *queue, int64_t now_ns, bool overtaken,
+			struct presentstat_frame *frame);
 /* Ends the committed frame, which then holds the screen from @slot_ns if it was shown. */
 void ps_queue_flipped(struct ps_queue *queue, const struct ps_flip *flip, int64_t slot_ns,
 		      double period_ns);

@@ -230,7 +230,7 @@ static void bad_frames_leave_the_queue_running(void **state)
 	assert_refused(presentstat_queue_present(stage->queue, &frame, 0), EINVAL);
 	frame = frame_of(stage, 3);
 	assert_refused(presentstat_queue_present(stage->queue, &frame, -1), EINVAL);
-	frame.padding[1] = 1;
+	frame.padding = 1;
 	assert_refused(presentstat_queue_present(stage->queue, &frame, 0), EINVAL);
 	frame = frame_of(stage, 3);
 	frame.in_fence_fd = 999;

@@ -153,6 +153,19 @@ static void print(const char *name, const struct score *scores)
 	putchar('\n');
 }
 
+/* Whether a form of gamescope's rule has both lower latency and fewer misses. */
+static bool is_beaten(const struct score *scores)
+{
+	for (enum rule rule = GAMESCOPE_EAGER; rule <= GAMESCOPE; rule++) {
+		if (mean_ms(&scores[rule]) < mean_ms(&scores[AUTO]) &&
+		    scores[rule].misses < scores[AUTO].misses)
+			return true;
+	}
+	return false;
+}
+
+static bool ever_beaten;
+
 static void run(const struct scenario *scenario, uint64_t first_seed, struct score *scores)
 {
 	struct sim_model model = sim_monitor;
@@ -165,6 +178,7 @@ static void run(const struct scenario *scenario, uint64_t first_seed, struct sco
 		run_auto(&model, scenario->trace, seed, &scores[AUTO]);
 	}
 	print(scenario->name, scores);
+	ever_beaten |= is_beaten(scores);
 }
 
 static bool bound(const char *name, bool met)
@@ -186,6 +200,7 @@ static bool judge(const struct score *steady, const struct score *all)
 	met &= bound("Together, the least latency", faster);
 	met &= bound("Together, no more misses than either form of gamescope's rule",
 		     all[AUTO].misses <= MIN(all[GAMESCOPE].misses, all[GAMESCOPE_EAGER].misses));
+	met &= bound("On no trace is gamescope's rule better on both counts", !ever_beaten);
 	return met;
 }
 

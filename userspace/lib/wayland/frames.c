@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: MIT
+/* Asks the compositor about each frame, and takes its answers in the order of the frames. */
+#include <errno.h>
+
+#include "wayland/join.h"
+#include "wayland/window.h"
+
+/* Returns 0 for a time that cannot be right. */
+static int64_t to_our_clock(const struct presentstat_window *window, const union wl_argument *time)
+{
+	int64_t offset_ns;
+
+	if (time[0].u || time[2].u >= PS_NS_PER_SECOND ||
+	    presentstat_clock_offset(window->clock, &offset_ns))
+		return 0;
+	return time[1].u * PS_NS_PER_SECOND + time[2].u - offset_ns;
+}
+
+/* Ends @proxy, or with NULL all of them. Returns whether any is left. */
+static bool end_feedback(struct ps_frame *frame, const struct wl_proxy *proxy)
+{
+	bool left = false;
+
+	for (int i = 0; i < PS_MAX_ASKS; i++) {
+		if (frame->feedbacks[i] && (!proxy || frame->feedbacks[i] == proxy)) {
+			wl_proxy_destroy(frame->feedbacks[i]);
+			frame->feedbacks[i] = NULL;
+		}
+		left |= !!frame->feedbacks[i];
+	}
+	return left;
+}
+
+static int take_feedback(const void *unused, void *proxy, uint32_t opcode,
+			 const struct wl_message *message, union wl_argument *arguments)
+{
+	struct ps_frame *frame = wl_proxy_get_user_data(proxy);
+
+	(void)unused;
+	(void)message;
+	if (opcode == PS_FEEDBACK_DISCARDED && !end_feedback(frame, proxy))
+		frame->answer = PRESENTSTAT_OUTCOME_SUPERSEDED;
+	if (opcode != PS_FEEDBACK_PRESENTED)
+		return 0;
+	frame->facts.display_ns = to_our_clock(frame->window, arguments);
+	frame->period_ns = arguments[3].u <= PS_NS_PER_SECOND ? arguments[3].u : 0;
+	frame->facts.flags =
+		arguments[6].u & PS_FEEDBACK_ZERO_COPY ? PRESENTSTAT_WINDOW_FRAME_DIRECT : 0;
+	frame->answer = frame->facts.display_ns > frame->facts.present_ns ?
+				PRESENTSTAT_OUTCOME_SHOWN :
+				PRESENTSTAT_OUTCOME_UNOBSERVED;
+	end_feedback(frame, NULL);
+	return 0;
+}
+
+/* With another thread on the connection, an answer cannot come before the commit that follows. */
+static int add_feedback(struct presentstat_window *window, struct ps_frame *frame)
+{
+	struct wl_proxy **place = frame->feedbacks;
+
+	while (*place && place < frame->feedbacks + PS_MAX_ASKS - 1)
+		place++;
+	if (*place)
+		wl_proxy_destroy(*place);
+	*place = wl_proxy_marshal_flags(window->presentation, PS_PRESENTATION_FEEDBACK,
+					&ps_feedback, 1, 0, window->surface, NULL);
+	if (!*place)
+		return wl_display_get_error(window->display) ? -EPIPE : -ENOMEM;
+	wl_proxy_add_dispatcher(*place, take_feedback, NULL, frame);
+	return 0;
+}
+
+static void tell_pacing(struct presentstat_window *window, const struct ps_frame *frame)
+{
+	const struct presentstat_window_frame *facts = &frame->facts;
+	int64_t slot_ns = ps_grid_snap(&window->grid, facts->display_ns);
+	int64_t period_ns = (int64_t)window->grid.period_ns, late_ns = slot_ns - frame->due_ns;
+
+	if (frame->token_id)
+		ps_pacer_flipped(&window->pacer.machine,
+				 &(struct ps_queued){ .token_id = frame->token_id,
+						      .commit_ns = facts->present_ns },
+				 &(struct ps_flip){ .outcome = facts->outcome,
+						    .display_ns = facts->display_ns },
+				 slot_ns);
+	else if (frame->due_ns && facts->outcome == PRESENTSTAT_OUTCOME_SHOWN &&
+		 window->grid.kind == PRESENTSTAT_GRID_VBLANK)
+		ps_latch_add(&window->latch,
+			     late_ns > period_ns / 2  ? PS_LATE :
+			     late_ns < -period_ns / 2 ? PS_EARLY :
+							PS_ON_TIME,
+			     frame->due_ns - facts->present_ns, period_ns, 0);
+}
+
+/* The next frame that the compositor says was shown, or NULL. */
+static struct ps_frame *next_shown(struct presentstat_window *window)
+{
+	for (uint64_t position = window->settled + 1; position < window->presented; position++) {
+		if (ps_frame_at(window, position)->answer == PRESENTSTAT_OUTCOME_SHOWN)
+			return ps_frame_at(window, position);
+	}
+	return NULL;
+}
+
+static enum presentstat_outcome show(struct presentstat_window *window, struct ps_frame *frame)
+{
+	int64_t time_ns = ps_join_earliest_ns(frame->facts.display_ns);
+	const struct ps_frame *next = next_shown(window);
+	struct ps_place place = { 0 };
+	bool exact;
+
+	if (time_ns == ps_join_earliest_ns(window->shown.display_ns))
+		return PRESENTSTAT_OUTCOME_UNOBSERVED;
+	exact = ps_join(window, frame, &place);
+	if (next && ps_join_earliest_ns(next->facts.display_ns) == time_ns) {
+		struct ps_frame rival = *next;
+
+		if (ps_later_frame_was_shown(exact,
+					     ps_join(window, &rival, &(struct ps_place){ 0 })))
+			return PRESENTSTAT_OUTCOME_SUPERSEDED;
+	}
+	ps_arrive(window, frame, &place);
+	window->frames_shown++;
+	window->shown = frame->facts;
+	return PRESENTSTAT_OUTCOME_SHOWN;
+}
+
+static void settle_first(struct presentstat_window *window)
+{
+	struct ps_frame *frame = ps_frame_at(window, window->settled);
+	struct presentstat_window_frame *facts = &frame->facts;
+
+	end_feedback(frame, NULL);
+	facts->outcome = frame->answer == PRESENTSTAT_OUTCOME_SHOWN ?
+				 show(window, frame) :
+			 frame->answer ?:
+					 PRESENTSTAT_OUTCOME_UNOBSERVED;
+	if (facts->outcome != PRESENTSTAT_OUTCOME_SHOWN)
+		*facts = (struct presentstat_window_frame){ .id = facts->id,
+							    .present_ns = facts->present_ns,
+							    .outcome = facts->outcome };
+	window->settled++;
+	tell_pacing(window, frame);
+}
+
+/* A frame that a later one has passed will get no answer. */
+void ps_settle(struct presentstat_window *window)
+{
+	while (window->settled < window->presented &&
+	       (ps_frame_at(window, window->settled)->answer || next_shown(window)))
+		settle_first(window);
+}
+
+int ps_ask(struct presentstat_window *window, uint64_t id, uint64_t token_id, int64_t due_ns)
+{
+	struct ps_frame *frame = ps_frame_at(window, window->presented - 1);
+	int err;
+
+	if (id == frame->facts.id)
+		return frame->answer || frame->facts.outcome ? 0 : add_feedback(window, frame);
+	if (window->presented - window->settled == PRESENTSTAT_WINDOW_HISTORY)
+		settle_first(window);
+	frame = ps_frame_at(window, window->presented);
+	/* Taken now, since the flush may run the compositor before the caller runs again. */
+	*frame = (struct ps_frame){ .facts = { .id = id, .present_ns = presentstat_now_ns() },
+				    .window = window,
+				    .token_id = token_id,
+				    .due_ns = due_ns };
+	err = add_feedback(window, frame);
+	if (err)
+		frame->facts.id = 0;
+	window->presented += !err;
+	return err;
+}
+
+void ps_forget_frames(struct presentstat_window *window)
+{
+	while (window->settled < window->presented)
+		end_feedback(ps_frame_at(window, window->settled++), NULL);
+}

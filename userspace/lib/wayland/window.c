@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: MIT
+/* The calls of presentstat-wayland.h, but for the pacer. */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/param.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "wayland/window.h"
+
+int presentstat_window_create(struct wl_display *display, struct wl_surface *surface,
+			      struct presentstat_window **window)
+{
+	struct presentstat_window *made = calloc(1, sizeof(*made));
+	int err;
+
+	if (!made)
+		return -ENOMEM;
+	made->display = display;
+	made->surface = surface;
+	made->clock = made->pacer.loop_fd = -1;
+	made->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	made->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	made->timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+	made->wake_fd = made->timer_fd < 0 ? -1 : eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+	err = made->wake_fd < 0 ? -errno : ps_connect(made);
+	if (err) {
+		presentstat_window_destroy(made);
+		return err;
+	}
+	made->now_ns = presentstat_now_ns();
+	ps_open_cards(made);
+	*window = made;
+	return 0;
+}
+
+void presentstat_window_destroy(struct presentstat_window *window)
+{
+	if (!window)
+		return;
+	ps_forget_frames(window);
+	ps_disconnect(window);
+	ps_close_cards(window);
+	if (window->timer_fd >= 0)
+		close(window->timer_fd);
+	if (window->wake_fd >= 0)
+		close(window->wake_fd);
+	pthread_cond_destroy(&window->changed);
+	pthread_mutex_destroy(&window->lock);
+	free(window);
+}
+
+/* A caller that only presents must not leave answers to pile up, so each present takes them in. */
+int presentstat_window_present(struct presentstat_window *window, uint64_t id)
+{
+	uint64_t token_id;
+	int err;
+
+	ps_enter(window);
+	err = ps_advance(window);
+	token_id = ps_pacer_next_token(&window->pacer.machine);
+	if (!id || id < ps_last_id(window))
+		err = -EINVAL;
+	else if (!err && token_id && id != ps_last_id(window))
+		err = ps_present_token(window, token_id, id);
+	else if (!err)
+		err = ps_ask(window, id, 0, 0);
+	return ps_leave(window, err);
+}
+
+int presentstat_window_present_at(struct presentstat_window *window, uint64_t id, int64_t time_ns)
+{
+	int err;
+
+	ps_enter(window);
+	if (id <= ps_last_id(window) || time_ns <= 0 || time_ns > PS_LATEST_NS)
+		return ps_leave(window, -EINVAL);
+	err = ps_advance(window) ?: ps_hold(window, time_ns);
+	return ps_leave(
+		window,
+		err   ?:
+			ps_ask(window, id, 0,
+			       window->grid.guessed ? 0 : ps_grid_snap(&window->grid, time_ns)));
+}
+
+int presentstat_window_set_tearing(struct presentstat_window *window, int allowed)
+{
+	ps_enter(window);
+	if (!window->tearing_manager)
+		return ps_leave(window, -EPROTONOSUPPORT);
+	if (!window->tearing && allowed)
+		window->tearing =
+			wl_proxy_marshal_flags(window->tearing_manager, PS_TEARING_MANAGER_GET,
+					       &ps_tearing, 1, 0, NULL, window->surface);
+	if (window->tearing)
+		wl_proxy_marshal_flags(window->tearing, PS_TEARING_SET_HINT, NULL, 1, 0, !!allowed);
+	return ps_leave(window, allowed && !window->tearing ? -ENOMEM : 0);
+}
+
+/* Of the display's own statistics, only its state and its latest vblank stay. */
+static void describe_frames(struct presentstat_window *window, struct presentstat_stats *stats)
+{
+	bool is_open = window->settled < window->presented;
+
+	stats->epoch = window->place.epoch + 1;
+	stats->now_ns = MAX(stats->now_ns, window->now_ns);
+	stats->present_id = window->shown.id;
+	stats->present_ns = window->shown.display_ns;
+	stats->present_refresh = window->place.refresh;
+	stats->submitted_id = ps_last_id(window);
+	stats->frames_shown = window->frames_shown;
+	stats->cursor_moves = 0;
+	stats->open_commits = window->presented - window->settled;
+	stats->oldest_open_ns =
+		is_open ? ps_frame_at(window, window->settled)->facts.present_ns : 0;
+	stats->flags &= ~PRESENTSTAT_STATS_SOFTWARE_TIME;
+	stats->valid = (stats->valid & PRESENTSTAT_STATS_PERIOD) |
+		       (window->place.counted ? PRESENTSTAT_STATS_PRESENT_REFRESH : 0) |
+		       (window->shown.id ? PRESENTSTAT_STATS_PRESENT_TIME : 0) |
+		       (is_open ? PRESENTSTAT_STATS_OLDEST_OPEN : 0);
+}
+
+/* Without DRM's counts, the last frame shown is also the latest vblank that is known of. */
+static uint32_t estimate_counts(const struct presentstat_window *window,
+				struct presentstat_stats *stats)
+{
+	if (window->place.counted || window->grid.guessed ||
+	    window->grid.kind != PRESENTSTAT_GRID_VBLANK)
+		return 0;
+	stats->sync = PRESENTSTAT_SYNC_NONE;
+	stats->sync_refresh = window->place.refresh;
+	stats->sync_ns = window->place.time_ns;
+	stats->period_ns = (uint64_t)(window->grid.mode_period_ns + 0.5);
+	stats->valid |= PRESENTSTAT_STATS_PERIOD;
+	return PRESENTSTAT_SAMPLE_ESTIMATED;
+}
+
+int presentstat_window_get_sample(struct presentstat_window *window,
+				  struct presentstat_sample *sample)
+{
+	struct presentstat_stats stats;
+	uint32_t flags;
+
+	ps_enter(window);
+	if (ps_advance(window))
+		return ps_leave(window, window->fault);
+	window->display_news = ps_check_display(window, &stats) ?: window->display_news;
+	describe_frames(window, &stats);
+	flags = estimate_counts(window, &stats);
+	if (window->shown.id && !(window->shown.flags & PRESENTSTAT_WINDOW_FRAME_EXACT))
+		flags |= PRESENTSTAT_SAMPLE_REPORTED;
+	if (window->series_epoch != stats.epoch) {
+		window->series_epoch = stats.epoch;
+		window->series_ns = stats.now_ns;
+		flags |= PRESENTSTAT_SAMPLE_DISJOINT;
+	}
+	*sample = (struct presentstat_sample){ stats, window->series_ns, flags, { 0 } };
+	return ps_leave(window, 0);
+}
+
+struct present_wait {
+	uint64_t id;
+	struct presentstat_window_frame *frame;
+};
+
+static int try_present(struct presentstat_window *window, void *data, int64_t *again_ns)
+{
+	uint64_t kept = MIN(window->presented, PRESENTSTAT_WINDOW_HISTORY);
+	const struct present_wait *wait = data;
+
+	(void)again_ns;
+	for (uint64_t ago = 1; ago <= kept; ago++) {
+		const struct presentstat_window_frame *facts =
+			&ps_frame_at(window, window->presented - ago)->facts;
+
+		if (facts->id < wait->id)
+			return -ESRCH;
+		if (facts->id != wait->id)
+			continue;
+		if (facts->outcome)
+			*wait->frame = *facts;
+		return facts->outcome ? 0 : -EAGAIN;
+	}
+	return kept < window->presented ? -ENODATA : -ESRCH;
+}
+
+int presentstat_window_wait_for_present(struct presentstat_window *window, uint64_t id,
+					int64_t timeout_ns, struct presentstat_window_frame *frame)
+{
+	ps_enter(window);
+	return ps_leave(window, ps_wait(window, timeout_ns, try_present,
+					&(struct present_wait){ id, frame }));
+}
+
+static int try_predicted(struct presentstat_window *window, void *data, int64_t *again_ns)
+{
+	const struct presentstat_vblank *vblank = data;
+
+	*again_ns = vblank->time_ns;
+	return window->now_ns >= vblank->time_ns ? 0 : -EAGAIN;
+}
+
+static int wait_for_predicted(struct presentstat_window *window, int64_t timeout_ns,
+			      struct presentstat_vblank *vblank)
+{
+	const struct ps_place *place = &window->place;
+	int64_t time_ns = ps_grid_ceil(&window->grid, window->now_ns + 1);
+
+	if (window->grid.kind != PRESENTSTAT_GRID_VBLANK)
+		return -EOPNOTSUPP;
+	*vblank = (struct presentstat_vblank){
+		.refresh = place->refresh +
+			   (int64_t)((time_ns - place->time_ns) / window->grid.period_ns + 0.5),
+		.time_ns = time_ns,
+		.flags = PRESENTSTAT_VBLANK_PREDICTED,
+	};
+	return ps_wait(window, timeout_ns, try_predicted, vblank);
+}
+
+static int wait_on_card(struct presentstat_window *window, int64_t timeout_ns,
+			struct presentstat_vblank *vblank)
+{
+	const struct ps_place place = window->place;
+	struct presentstat_stats stats;
+	int err;
+
+	pthread_mutex_unlock(&window->lock);
+	err = presentstat_wait_for_vblank(place.card, place.crtc_id, timeout_ns, vblank);
+	ps_enter(window);
+	return ps_check_display(window, &stats) ?: err;
+}
+
+int presentstat_window_wait_for_vblank(struct presentstat_window *window, int64_t timeout_ns,
+				       struct presentstat_vblank *vblank)
+{
+	struct presentstat_vblank next;
+	int err;
+
+	ps_enter(window);
+	err = ps_advance(window) ?: window->display_news;
+	window->display_news = 0;
+	if (!err && window->grid.guessed)
+		err = -ENODATA;
+	if (!err)
+		err = (window->place.counted ? wait_on_card :
+					       wait_for_predicted)(window, timeout_ns, &next);
+	if (!err) {
+		*vblank = next;
+		vblank->epoch = window->place.epoch + 1;
+	}
+	return ps_leave(window, err);
+}
