@@ -29,20 +29,23 @@ every function, field and error.
 
 *The present queue* (_presentstat-queue.h_)
 	*presentstat_queue_create*() makes a flip-model swap chain for a program that
-	drives a CRTC.
+	drives a CRTC. A frame can wait for its time (*PRESENTSTAT_FRAME_TIMED*), or
+	not wait for a refresh at all (*PRESENTSTAT_FRAME_UNSYNCED*).
 
 *The pacer* (_presentstat-pacer.h_)
 	*presentstat_pacer_create*() makes a pacer, which says when to begin each
-	frame and shows it when it is due. Under a compositor, use
+	frame and shows it when it is due. For a Wayland window, see
+	*libpresentstat-wayland*(3). Under any other compositor, use
 	*presentstat_pacer_create_observer*().
 
 *The reporter* (_presentstat-reporter.h_)
 	With *presentstat_reporter_open*(), an indirect display's driver says what it
 	did with each frame.
 
-Times are CLOCK_MONOTONIC nanoseconds. A timeout is relative: 0 only looks, and
-*PRESENTSTAT_FOREVER* never ends. Signals neither end nor lengthen a wait. Zero
-what you do not set in a struct that you pass in.
+Times are CLOCK_MONOTONIC nanoseconds. A timeout is relative. With 0 the call
+returns at once, and with *PRESENTSTAT_FOREVER* it never times out. Signals
+neither end nor lengthen a wait. Zero what you do not set in a struct that you
+pass in.
 
 Threads may share a handle, except that they must take turns to sample one CRTC,
 and none may be inside a call when the handle is closed.
@@ -55,7 +58,7 @@ that the module is not loaded.
 
 # SEE ALSO
 
-*presentstat*(1), *presentstat*(4)
+*presentstat*(1), *libpresentstat-wayland*(3), *presentstat*(4)
 
 In share/doc/presentstat under the installation's prefix: _library.md_,
 _pacing.md_ and _indirect-displays.md_.

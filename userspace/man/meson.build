@@ -4,7 +4,11 @@ if not scdoc.found()
   subdir_done()
 endif
 
-foreach page : ['presentstat.1', 'libpresentstat.3', 'presentstat.4']
+pages = ['presentstat.1', 'libpresentstat.3', 'presentstat.4']
+if wayland_client.found()
+  pages += 'libpresentstat-wayland.3'
+endif
+foreach page : pages
   custom_target(page, input: page + '.scd', output: page, command: scdoc, feed: true, capture: true,
     install: true, install_dir: get_option('mandir') / 'man' + page.split('.')[1])
 endforeach
