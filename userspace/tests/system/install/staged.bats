@@ -3,7 +3,7 @@
 # What can be installed and packaged without touching this machine.
 
 setup_file() {
-	scripts/deps compiler library command manuals sender deb rpm arch install-test baseline
+	scripts/deps compiler library command manuals wayland sender tests deb rpm arch install-test baseline
 	# Other jobs run the programs of the usual build directory, and a new prefix links them again.
 	export BUILD=$BATS_FILE_TMPDIR/build
 	export STAGED=$BATS_FILE_TMPDIR/staged
@@ -13,11 +13,11 @@ setup_file() {
 	make -s -j"$(nproc)" install DESTDIR="$STAGED" PREFIX=/usr
 }
 
-# build_example NAME ARGUMENT...: with the caller's compiler, out of the checkout.
+# build_example NAME ARGUMENT...: with the caller's compiler and module, out of the checkout.
 build_example() {
 	local name=$1 flags
 	shift
-	read -ra flags < <(PKG_CONFIG_SYSROOT_DIR=$STAGED pkg-config --cflags --libs presentstat)
+	read -ra flags < <(PKG_CONFIG_SYSROOT_DIR=$STAGED pkg-config --cflags --libs "${module-presentstat}")
 	# shellcheck disable=SC2046
 	"${compiler[@]}" -Wall -Werror -o "$name" "$@" "${flags[@]}" $(pkg-config --cflags --libs libdrm)
 }
@@ -40,6 +40,15 @@ build_examples() {
 	pace/run --help | grep -i usage
 }
 
+# build_as_told SOURCE: by the commands in its header comment, as if the staged /usr were the real one.
+build_as_told() {
+	sed -n '1,/^ \*\//s/^ \*\t//p' "$1" >commands
+	grep '^cc ' commands
+	rm -f a.out
+	CPATH=$STAGED/usr/include LIBRARY_PATH=$STAGED/usr/lib bash -e commands
+	ldd a.out | grep -F "libpresentstat-wayland.so.0 => $STAGED/usr/lib/"
+}
+
 # holds_the_staged_files EXCEPT: the paths on standard input do, but for those that match EXCEPT.
 holds_the_staged_files() {
 	sed -E 's|^/||; s|\.gz$||' | sort >"$BATS_TEST_TMPDIR/packed"
@@ -56,10 +65,18 @@ holds_the_staged_files() {
 	[ "$status" = 1 ]
 }
 
+@test "the library for windows is installed, and runs on the installed libpresentstat" {
+	local library=$STAGED/usr/lib/libpresentstat-wayland.so
+	ldd "$library" | grep -F "libpresentstat.so.0 => $STAGED/usr/lib/"
+	[ "$(readelf -d "$library" | grep -c 'R.*PATH')" = 0 ]
+	[ "$(pkg-config --modversion presentstat-wayland)" = "$VERSION" ]
+}
+
 @test "manual pages, the docs that they name and completions are where their readers look" {
 	cd "$STAGED/usr/share"
 	grep '^\.TH' man/man1/presentstat.1
 	grep '^\.TH' man/man3/libpresentstat.3
+	grep '^\.TH' man/man3/libpresentstat-wayland.3
 	grep '^\.TH' man/man4/presentstat.4
 	grep -ohP '\\fI\K[a-z\\-]+\\?&?\.(\\&)?md' man/man?/* | tr -d '\\&' | sort -u >"$BATS_TEST_TMPDIR/pages"
 	grep -x cli.md "$BATS_TEST_TMPDIR/pages"
@@ -76,14 +93,36 @@ holds_the_staged_files() {
 	done
 }
 
-@test "every example builds as C through pkg-config" {
+@test "every example for a display builds as C through pkg-config" {
 	compiler=(gcc)
 	build_examples userspace/examples/*.c userspace/bin/*/
 }
 
-@test "every example builds as C++ through pkg-config" {
+@test "every example for a display builds as C++ through pkg-config" {
 	compiler=(g++ -std=gnu++20 -x c++)
 	build_examples userspace/examples/*.c userspace/bin/*/
+}
+
+@test "the examples in a window build by the commands in their header comments" {
+	local source
+	cp userspace/examples/wayland/*.c "$BATS_TEST_TMPDIR"
+	cd "$BATS_TEST_TMPDIR"
+	for source in *.c; do
+		build_as_told "$source"
+	done
+}
+
+@test "presentstat-pace builds with its window through pkg-config" {
+	local xdg
+	xdg=$(pkg-config --variable=pkgdatadir wayland-protocols)/stable/xdg-shell/xdg-shell.xml
+	cp -r userspace/bin/{common,pace} "$BATS_TEST_TMPDIR"
+	cd "$BATS_TEST_TMPDIR"
+	wayland-scanner client-header "$xdg" pace/window/xdg-shell-client.h
+	wayland-scanner private-code "$xdg" pace/window/xdg-shell.c
+	compiler=(gcc -D_GNU_SOURCE -DWITH_WINDOW)
+	module=presentstat-wayland build_example pace/run pace/*.c pace/window/*.c common/*.c
+	run env -u WAYLAND_SOCKET WAYLAND_DISPLAY="$PWD/none" pace/run --window
+	[[ $status == 1 && $output == *'cannot connect to a Wayland compositor'* ]]
 }
 
 @test "the examples of 0.1.0 build unchanged" {
@@ -129,6 +168,9 @@ holds_the_staged_files() {
 	read -ra flags < <(PKG_CONFIG_PATH=$BUILD/lib/pkgconfig pkg-config --cflags --libs presentstat)
 	cd "$BATS_TEST_TMPDIR"
 	gcc "$OLDPWD/userspace/examples/statistics.c" "${flags[@]}"
+	read -ra flags < <(PKG_CONFIG_PATH=$BUILD/lib/pkgconfig pkg-config --cflags --libs \
+		presentstat-wayland sdl2)
+	gcc "$OLDPWD/userspace/examples/wayland/window-sdl.c" "${flags[@]}"
 }
 
 @test "another prefix keeps the rules where udev looks, and uninstall takes only what is ours" {
@@ -138,23 +180,26 @@ holds_the_staged_files() {
 	[ -f "$root/etc/udev/rules.d/70-presentstat.rules" ]
 	[ -f "$root/etc/modules-load.d/presentstat.conf" ]
 	readelf -d "$root/opt/ps/bin/presentstat" | grep -F 'runpath: [/opt/ps/lib]'
+	readelf -d "$root/opt/ps/lib/libpresentstat-wayland.so" | grep -F 'runpath: [/opt/ps/lib]'
 	make -s uninstall DESTDIR="$root" PREFIX=/opt/ps
 	[ "$(find "$root" ! -type d -o -name '*presentstat*')" = "$root/opt/ps/bin/other" ]
 }
 
-@test "the tarball builds four packages that are clean under lintian" {
+@test "the tarball builds five packages that are clean under lintian" {
 	make -s dist
 	tar -xzf "$BUILD/presentstat-$VERSION.tar.gz" -C "$BATS_TEST_TMPDIR"
 	cd "$BATS_TEST_TMPDIR/presentstat-$VERSION"
 	env -u BUILD -u PKG_CONFIG_PATH -u LD_LIBRARY_PATH make deb
-	ls build/{presentstat-{dkms,tools},libpresentstat{0,-dev}}_"$VERSION"_*.deb
+	ls build/{presentstat-{dkms,tools},libpresentstat{0,-wayland0,-dev}}_"$VERSION"_*.deb
+	[[ $(dpkg-deb -f build/libpresentstat0_*.deb Depends) != *wayland* ]]
 	lintian --allow-root --fail-on error,warning build/deb/*.changes
 }
 
-@test "the RPM spec builds four packages that hold every installed file" {
+@test "the RPM spec builds five packages that hold every installed file" {
 	env -u PKG_CONFIG_PATH -u LD_LIBRARY_PATH make rpm
-	ls "$BUILD"/presentstat{,-libs,-devel,-dkms}-"$VERSION"-1.*.rpm
+	ls "$BUILD"/presentstat{,-libs,-wayland-libs,-devel,-dkms}-"$VERSION"-1.*.rpm
 	rpm -qpl "$BUILD"/*.rpm | sed 's|/lib64/|/lib/|' | holds_the_staged_files etc/kernel
+	[[ $(rpm -qp --list --requires "$BUILD"/presentstat-libs-*.rpm) != *wayland* ]]
 	rpm -qp --scripts "$BUILD"/presentstat-dkms-*.rpm | grep dkms-build
 }
 
