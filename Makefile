@@ -27,5 +27,6 @@ $(SCRIPT_GOALS):
 	@scripts/$@
 test-all:
 	@scripts/test --all
-abi-baseline: library
-	@userspace/tests/lib/abi/describe baseline "$$BUILD/lib/libpresentstat.so"
+abi-baseline: userspace
+	@userspace/tests/lib/abi/describe baseline "$$BUILD/lib/libpresentstat.so" \
+		"$$BUILD/lib/libpresentstat-wayland.so"

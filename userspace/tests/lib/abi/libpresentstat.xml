@@ -60,7 +60,7 @@
     <elf-symbol name='presentstat_wait_for_present' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_wait_for_vblank' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='userspace/lib/cards.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/cards.c' language='LANG_C11'>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
     <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
@@ -72,7 +72,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/clock.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/clock.c' language='LANG_C11'>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
@@ -94,7 +94,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/compare.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/compare.c' language='LANG_C11'>
     <type-decl name='long long int' size-in-bits='64' id='95e97e60'/>
     <class-decl name='presentstat_comparison' size-in-bits='512' is-struct='yes' visibility='default' id='4bc60d5a'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -275,7 +275,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/d3d.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/d3d.c' language='LANG_C11'>
     <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
     <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
     <pointer-type-def type-id='32ee8efd' size-in-bits='64' id='d8520d9d'/>
@@ -292,7 +292,7 @@
       <return type-id='3ff5601b'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/drm.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/drm.c' language='LANG_C11'>
     <pointer-type-def type-id='3b0f9cb6' size-in-bits='64' id='a22676cc'/>
     <pointer-type-def type-id='a22676cc' size-in-bits='64' id='288d2c12'/>
     <function-decl name='presentstat_open_drm' mangled-name='presentstat_open_drm' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_open_drm@@PRESENTSTAT_0'>
@@ -302,287 +302,7 @@
     </function-decl>
     <class-decl name='presentstat' is-struct='yes' visibility='default' is-declaration-only='yes' id='3b0f9cb6'/>
   </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/engine/pacer.c' language='LANG_C11'>
-    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
-    <class-decl name='presentstat_frame' size-in-bits='384' is-struct='yes' visibility='default' id='0dad3d70'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='fb_id' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='in_fence_fd' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='sync_interval' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='padding' type-id='c1c22e6c' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='presentstat_pacing' size-in-bits='384' is-struct='yes' visibility='default' id='8d87fc07'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='interval_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='offset_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='refreshes' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='period' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='224'>
-        <var-decl name='grid' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='pending' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='padding' type-id='6f7eb9e8' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='presentstat_token' size-in-bits='640' is-struct='yes' visibility='default' id='408c6d28'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='origin_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='begin_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='deadline_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='submit_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='margin_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='display_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='480'>
-        <var-decl name='padding' type-id='736fb5aa' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='96' id='6f7eb9e8'>
-      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
-    </array-type-def>
-    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='160' id='736fb5aa'>
-      <subrange length='5' type-id='f0981eeb' id='53010e10'/>
-    </array-type-def>
-    <qualified-type-def type-id='0dad3d70' const='yes' id='f1e5beef'/>
-    <pointer-type-def type-id='f1e5beef' size-in-bits='64' id='91ab501f'/>
-    <qualified-type-def type-id='c3a7d6f2' const='yes' id='e6cf6b01'/>
-    <pointer-type-def type-id='e6cf6b01' size-in-bits='64' id='8385b4b1'/>
-    <pointer-type-def type-id='c3a7d6f2' size-in-bits='64' id='5b9ed4d0'/>
-    <pointer-type-def type-id='5b9ed4d0' size-in-bits='64' id='3509458e'/>
-    <pointer-type-def type-id='8d87fc07' size-in-bits='64' id='3318e7cf'/>
-    <pointer-type-def type-id='ca8efa7a' size-in-bits='64' id='7e2211f8'/>
-    <pointer-type-def type-id='408c6d28' size-in-bits='64' id='518b31be'/>
-    <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
-    <class-decl name='presentstat_pacer' is-struct='yes' visibility='default' is-declaration-only='yes' id='c3a7d6f2'/>
-    <function-decl name='presentstat_pacer_create' mangled-name='presentstat_pacer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='3509458e'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_create_observer' mangled-name='presentstat_pacer_create_observer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create_observer@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='3509458e'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_destroy' mangled-name='presentstat_pacer_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_destroy@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_set_interval' mangled-name='presentstat_pacer_set_interval' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_set_interval@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='8f92235e'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_list_lengths' mangled-name='presentstat_pacer_list_lengths' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_list_lengths@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <parameter type-id='90421557'/>
-      <parameter type-id='b59d7dce'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_schedule_origin' mangled-name='presentstat_pacer_schedule_origin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_schedule_origin@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <parameter type-id='8f92235e'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_schedule_auto' mangled-name='presentstat_pacer_schedule_auto' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_schedule_auto@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <parameter type-id='a0eb0f08'/>
-      <parameter type-id='8f92235e'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_get_pacing' mangled-name='presentstat_pacer_get_pacing' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_get_pacing@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <parameter type-id='3318e7cf'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_wait_origin' mangled-name='presentstat_pacer_wait_origin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_wait_origin@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <parameter type-id='9da381c4'/>
-      <parameter type-id='518b31be'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_present' mangled-name='presentstat_pacer_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_present@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='91ab501f'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_discard' mangled-name='presentstat_pacer_discard' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_discard@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <parameter type-id='9c313c2d'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_get_token' mangled-name='presentstat_pacer_get_token' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_get_token@@PRESENTSTAT_0'>
-      <parameter type-id='5b9ed4d0'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='518b31be'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_get_fd' mangled-name='presentstat_pacer_get_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_get_fd@@PRESENTSTAT_0'>
-      <parameter type-id='8385b4b1'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <class-decl name='presentstat_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='ca8efa7a'/>
-  </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/engine/queue.c' language='LANG_C11'>
-    <class-decl name='presentstat_queue_config' size-in-bits='512' is-struct='yes' visibility='default' id='59aec42d'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='crtc_id' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='plane_id' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='length' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='commit' type-id='0d780e30' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='padding' type-id='85c64d26' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='presentstat_release' size-in-bits='512' is-struct='yes' visibility='default' id='2215f938'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='refresh' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='display_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='fb_id' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='224'>
-        <var-decl name='outcome' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='padding' type-id='736fb5aa' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='presentstat_commit_fn' type-id='18e10c26' id='0d780e30'/>
-    <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='256' id='85c64d26'>
-      <subrange length='4' type-id='f0981eeb' id='16fe7105'/>
-    </array-type-def>
-    <qualified-type-def type-id='ca8efa7a' const='yes' id='52e8ce69'/>
-    <pointer-type-def type-id='52e8ce69' size-in-bits='64' id='c77cb379'/>
-    <qualified-type-def type-id='59aec42d' const='yes' id='7440a4ac'/>
-    <pointer-type-def type-id='7440a4ac' size-in-bits='64' id='87c2fef2'/>
-    <pointer-type-def type-id='990cbf24' size-in-bits='64' id='18e10c26'/>
-    <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
-    <pointer-type-def type-id='7e2211f8' size-in-bits='64' id='61a20d96'/>
-    <pointer-type-def type-id='2215f938' size-in-bits='64' id='6ad80eae'/>
-    <function-decl name='presentstat_queue_create' mangled-name='presentstat_queue_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_create@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='87c2fef2'/>
-      <parameter type-id='61a20d96'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_destroy' mangled-name='presentstat_queue_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_destroy@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_present' mangled-name='presentstat_queue_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_present@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='91ab501f'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_acquire' mangled-name='presentstat_queue_acquire' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_acquire@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='9da381c4'/>
-      <parameter type-id='6ad80eae'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_wait_idle' mangled-name='presentstat_queue_wait_idle' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_wait_idle@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_get_sample' mangled-name='presentstat_queue_get_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_get_sample@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='a3485de9'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_get_fd' mangled-name='presentstat_queue_get_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_get_fd@@PRESENTSTAT_0'>
-      <parameter type-id='c77cb379'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_dispatch' mangled-name='presentstat_queue_dispatch' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_dispatch@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-type size-in-bits='64' id='990cbf24'>
-      <parameter type-id='91ab501f'/>
-      <parameter type-id='4aafb922'/>
-      <parameter type-id='eaa32e2f'/>
-      <return type-id='95e97e5e'/>
-    </function-type>
-  </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/error.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/error.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
@@ -591,7 +311,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/handle.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/handle.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='3f1a6b60' size-in-bits='320' id='d928d484'>
       <subrange length='10' type-id='f0981eeb' id='487da03a'/>
     </array-type-def>
@@ -707,7 +427,472 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/pacing/recovery.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/records.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='128' id='ac1fa8c0'>
+      <subrange length='16' type-id='f0981eeb' id='848d0938'/>
+    </array-type-def>
+    <enum-decl name='presentstat_whence' id='b12e45e2'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='PRESENTSTAT_SEEK_OLDEST' value='1'/>
+      <enumerator name='PRESENTSTAT_SEEK_END' value='2'/>
+      <enumerator name='PRESENTSTAT_SEEK_SEQUENCE' value='3'/>
+      <enumerator name='PRESENTSTAT_SEEK_TIME' value='4'/>
+    </enum-decl>
+    <class-decl name='presentstat_present' size-in-bits='1216' is-struct='yes' visibility='default' id='1b751c4a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='header' type-id='b6872f0a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='id' type-id='d3130597' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='refresh' type-id='d3130597' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='submit_ns' type-id='49659421' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='ready_ns' type-id='49659421' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='programmed_ns' type-id='49659421' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='display_ns' type-id='49659421' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='completed_ns' type-id='49659421' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='period_ns' type-id='d3130597' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='damage_pixels' type-id='d3130597' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='buffer' type-id='d3130597' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='epoch' type-id='3f1a6b60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='864'>
+        <var-decl name='valid' type-id='3f1a6b60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='flags' type-id='3f1a6b60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='928'>
+        <var-decl name='outcome' type-id='d315442e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='944'>
+        <var-decl name='changes' type-id='d315442e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='plane_mask' type-id='3f1a6b60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='992'>
+        <var-decl name='fb_id' type-id='3f1a6b60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='pid' type-id='3f1a6b60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1056'>
+        <var-decl name='completer_tid' type-id='3f1a6b60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='comm' type-id='ac1fa8c0' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='presentstat_record' size-in-bits='192' is-struct='yes' visibility='default' id='b6872f0a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='type' type-id='d315442e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='16'>
+        <var-decl name='size' type-id='d315442e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='crtc_id' type-id='3f1a6b60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='sequence' type-id='d3130597' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='time_ns' type-id='49659421' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__u16' type-id='f0981eee' id='d315442e'/>
+    <typedef-decl name='presentstat_record_fn' type-id='98ec13a8' id='3a5ee450'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <type-decl name='unsigned short int' size-in-bits='16' id='f0981eee'/>
+    <qualified-type-def type-id='b6872f0a' const='yes' id='ad24f56b'/>
+    <pointer-type-def type-id='ad24f56b' size-in-bits='64' id='d22e1553'/>
+    <pointer-type-def type-id='1b751c4a' size-in-bits='64' id='a09a60d8'/>
+    <pointer-type-def type-id='c895c66e' size-in-bits='64' id='98ec13a8'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <function-decl name='presentstat_get_fd' mangled-name='presentstat_get_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_get_fd@@PRESENTSTAT_0'>
+      <parameter type-id='fb51458d'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_dispatch' mangled-name='presentstat_dispatch' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_dispatch@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='3a5ee450'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_set_filter' mangled-name='presentstat_set_filter' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_set_filter@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_seek_records' mangled-name='presentstat_seek_records' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_seek_records@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='b12e45e2'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_wait_for_present' mangled-name='presentstat_wait_for_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_wait_for_present@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='a09a60d8'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='c895c66e'>
+      <parameter type-id='d22e1553'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/sample.c' language='LANG_C11'>
+    <pointer-type-def type-id='2233b581' size-in-bits='64' id='a3485de9'/>
+    <function-decl name='presentstat_get_sample' mangled-name='presentstat_get_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_get_sample@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a3485de9'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/vblank.c' language='LANG_C11'>
+    <class-decl name='presentstat_vblank' size-in-bits='320' is-struct='yes' visibility='default' id='4a9c9f0b'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='refresh' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='time_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='epoch' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='padding' type-id='c1c22e6c' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <pointer-type-def type-id='4a9c9f0b' size-in-bits='64' id='999f1abb'/>
+    <function-decl name='presentstat_refresh_sync' mangled-name='presentstat_refresh_sync' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_refresh_sync@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_wait_for_vblank' mangled-name='presentstat_wait_for_vblank' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_wait_for_vblank@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='999f1abb'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/kms/pacer.c' language='LANG_C11'>
+    <pointer-type-def type-id='c3a7d6f2' size-in-bits='64' id='5b9ed4d0'/>
+    <pointer-type-def type-id='5b9ed4d0' size-in-bits='64' id='3509458e'/>
+    <pointer-type-def type-id='ca8efa7a' size-in-bits='64' id='7e2211f8'/>
+    <function-decl name='presentstat_pacer_create' mangled-name='presentstat_pacer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='3509458e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_create_observer' mangled-name='presentstat_pacer_create_observer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create_observer@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='3509458e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <class-decl name='presentstat_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='ca8efa7a'/>
+    <class-decl name='presentstat_pacer' is-struct='yes' visibility='default' is-declaration-only='yes' id='c3a7d6f2'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/kms/queue.c' language='LANG_C11'>
+    <class-decl name='presentstat_frame' size-in-bits='384' is-struct='yes' visibility='default' id='0dad3d70'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='fb_id' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='in_fence_fd' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='sync_interval' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='time_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='padding' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='presentstat_queue_config' size-in-bits='512' is-struct='yes' visibility='default' id='59aec42d'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='crtc_id' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='plane_id' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='length' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='commit' type-id='0d780e30' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='padding' type-id='85c64d26' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='presentstat_release' size-in-bits='512' is-struct='yes' visibility='default' id='2215f938'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='refresh' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='display_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='fb_id' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='outcome' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='padding' type-id='736fb5aa' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='presentstat_commit_fn' type-id='18e10c26' id='0d780e30'/>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='160' id='736fb5aa'>
+      <subrange length='5' type-id='f0981eeb' id='53010e10'/>
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='256' id='85c64d26'>
+      <subrange length='4' type-id='f0981eeb' id='16fe7105'/>
+    </array-type-def>
+    <qualified-type-def type-id='0dad3d70' const='yes' id='f1e5beef'/>
+    <pointer-type-def type-id='f1e5beef' size-in-bits='64' id='91ab501f'/>
+    <qualified-type-def type-id='ca8efa7a' const='yes' id='52e8ce69'/>
+    <pointer-type-def type-id='52e8ce69' size-in-bits='64' id='c77cb379'/>
+    <qualified-type-def type-id='59aec42d' const='yes' id='7440a4ac'/>
+    <pointer-type-def type-id='7440a4ac' size-in-bits='64' id='87c2fef2'/>
+    <pointer-type-def type-id='990cbf24' size-in-bits='64' id='18e10c26'/>
+    <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
+    <pointer-type-def type-id='7e2211f8' size-in-bits='64' id='61a20d96'/>
+    <pointer-type-def type-id='2215f938' size-in-bits='64' id='6ad80eae'/>
+    <function-decl name='presentstat_queue_create' mangled-name='presentstat_queue_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_create@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='87c2fef2'/>
+      <parameter type-id='61a20d96'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_destroy' mangled-name='presentstat_queue_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_destroy@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_present' mangled-name='presentstat_queue_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_present@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='91ab501f'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_acquire' mangled-name='presentstat_queue_acquire' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_acquire@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='6ad80eae'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_wait_idle' mangled-name='presentstat_queue_wait_idle' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_wait_idle@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_get_sample' mangled-name='presentstat_queue_get_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_get_sample@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='a3485de9'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_get_fd' mangled-name='presentstat_queue_get_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_get_fd@@PRESENTSTAT_0'>
+      <parameter type-id='c77cb379'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_dispatch' mangled-name='presentstat_queue_dispatch' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_dispatch@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='990cbf24'>
+      <parameter type-id='91ab501f'/>
+      <parameter type-id='4aafb922'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/pacing/calls.c' language='LANG_C11'>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <class-decl name='presentstat_pacing' size-in-bits='384' is-struct='yes' visibility='default' id='8d87fc07'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='interval_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='offset_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='refreshes' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='period' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='grid' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='pending' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='padding' type-id='6f7eb9e8' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='presentstat_token' size-in-bits='640' is-struct='yes' visibility='default' id='408c6d28'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='origin_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='begin_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='deadline_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='submit_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='margin_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='display_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='480'>
+        <var-decl name='padding' type-id='736fb5aa' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='96' id='6f7eb9e8'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
+    <qualified-type-def type-id='c3a7d6f2' const='yes' id='e6cf6b01'/>
+    <pointer-type-def type-id='e6cf6b01' size-in-bits='64' id='8385b4b1'/>
+    <pointer-type-def type-id='8d87fc07' size-in-bits='64' id='3318e7cf'/>
+    <pointer-type-def type-id='408c6d28' size-in-bits='64' id='518b31be'/>
+    <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
+    <function-decl name='presentstat_pacer_destroy' mangled-name='presentstat_pacer_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_destroy@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_set_interval' mangled-name='presentstat_pacer_set_interval' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_set_interval@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_list_lengths' mangled-name='presentstat_pacer_list_lengths' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_list_lengths@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_schedule_origin' mangled-name='presentstat_pacer_schedule_origin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_schedule_origin@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_schedule_auto' mangled-name='presentstat_pacer_schedule_auto' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_schedule_auto@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_get_pacing' mangled-name='presentstat_pacer_get_pacing' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_get_pacing@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='3318e7cf'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_wait_origin' mangled-name='presentstat_pacer_wait_origin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_wait_origin@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='518b31be'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_present' mangled-name='presentstat_pacer_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_present@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='91ab501f'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_discard' mangled-name='presentstat_pacer_discard' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_discard@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_get_token' mangled-name='presentstat_pacer_get_token' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_get_token@@PRESENTSTAT_0'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='518b31be'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_get_fd' mangled-name='presentstat_pacer_get_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_get_fd@@PRESENTSTAT_0'>
+      <parameter type-id='8385b4b1'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/pacing/recovery.c' language='LANG_C11'>
     <enum-decl name='presentstat_advice' id='0d404eae'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='PRESENTSTAT_ADVICE_NONE' value='0'/>
@@ -739,69 +924,7 @@
       <return type-id='0d404eae'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/records.c' language='LANG_C11'>
-    <enum-decl name='presentstat_whence' id='b12e45e2'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='PRESENTSTAT_SEEK_OLDEST' value='1'/>
-      <enumerator name='PRESENTSTAT_SEEK_END' value='2'/>
-      <enumerator name='PRESENTSTAT_SEEK_SEQUENCE' value='3'/>
-      <enumerator name='PRESENTSTAT_SEEK_TIME' value='4'/>
-    </enum-decl>
-    <class-decl name='presentstat_record' size-in-bits='192' is-struct='yes' visibility='default' id='b6872f0a'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='type' type-id='d315442e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='16'>
-        <var-decl name='size' type-id='d315442e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='crtc_id' type-id='3f1a6b60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='sequence' type-id='d3130597' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='time_ns' type-id='49659421' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='__u16' type-id='f0981eee' id='d315442e'/>
-    <typedef-decl name='presentstat_record_fn' type-id='98ec13a8' id='3a5ee450'/>
-    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
-    <type-decl name='unsigned short int' size-in-bits='16' id='f0981eee'/>
-    <qualified-type-def type-id='b6872f0a' const='yes' id='ad24f56b'/>
-    <pointer-type-def type-id='ad24f56b' size-in-bits='64' id='d22e1553'/>
-    <pointer-type-def type-id='c895c66e' size-in-bits='64' id='98ec13a8'/>
-    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
-    <function-decl name='presentstat_get_fd' mangled-name='presentstat_get_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_get_fd@@PRESENTSTAT_0'>
-      <parameter type-id='fb51458d'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_dispatch' mangled-name='presentstat_dispatch' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_dispatch@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='3a5ee450'/>
-      <parameter type-id='eaa32e2f'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_set_filter' mangled-name='presentstat_set_filter' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_set_filter@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='8f92235e'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_seek_records' mangled-name='presentstat_seek_records' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_seek_records@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='b12e45e2'/>
-      <parameter type-id='9c313c2d'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-type size-in-bits='64' id='c895c66e'>
-      <parameter type-id='d22e1553'/>
-      <parameter type-id='eaa32e2f'/>
-      <return type-id='48b5725f'/>
-    </function-type>
-  </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/reporter/find.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/reporter/find.c' language='LANG_C11'>
     <typedef-decl name='presentstat_read_fb_fn' type-id='e1a03679' id='7447ab54'/>
     <pointer-type-def type-id='5234e005' size-in-bits='64' id='e1a03679'/>
     <pointer-type-def type-id='ba71a8a6' size-in-bits='64' id='298563cc'/>
@@ -825,7 +948,7 @@
       <return type-id='95e97e5e'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/reporter/reporter.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../../../work/main/userspace/lib/reporter/reporter.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='3f1a6b60' size-in-bits='64' id='839e8989'>
       <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
     </array-type-def>
@@ -972,124 +1095,6 @@
     <function-decl name='presentstat_reporter_submit' mangled-name='presentstat_reporter_submit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_reporter_submit@@PRESENTSTAT_0'>
       <parameter type-id='298563cc'/>
       <parameter type-id='18341a60'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/sample.c' language='LANG_C11'>
-    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='128' id='ac1fa8c0'>
-      <subrange length='16' type-id='f0981eeb' id='848d0938'/>
-    </array-type-def>
-    <class-decl name='presentstat_present' size-in-bits='1216' is-struct='yes' visibility='default' id='1b751c4a'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='header' type-id='b6872f0a' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='id' type-id='d3130597' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='refresh' type-id='d3130597' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='submit_ns' type-id='49659421' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='ready_ns' type-id='49659421' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='programmed_ns' type-id='49659421' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='display_ns' type-id='49659421' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='completed_ns' type-id='49659421' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='period_ns' type-id='d3130597' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='damage_pixels' type-id='d3130597' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='buffer' type-id='d3130597' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
-        <var-decl name='epoch' type-id='3f1a6b60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='864'>
-        <var-decl name='valid' type-id='3f1a6b60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
-        <var-decl name='flags' type-id='3f1a6b60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='928'>
-        <var-decl name='outcome' type-id='d315442e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='944'>
-        <var-decl name='changes' type-id='d315442e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='960'>
-        <var-decl name='plane_mask' type-id='3f1a6b60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='992'>
-        <var-decl name='fb_id' type-id='3f1a6b60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1024'>
-        <var-decl name='pid' type-id='3f1a6b60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1056'>
-        <var-decl name='completer_tid' type-id='3f1a6b60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1088'>
-        <var-decl name='comm' type-id='ac1fa8c0' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <pointer-type-def type-id='1b751c4a' size-in-bits='64' id='a09a60d8'/>
-    <pointer-type-def type-id='2233b581' size-in-bits='64' id='a3485de9'/>
-    <function-decl name='presentstat_get_sample' mangled-name='presentstat_get_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_get_sample@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='a3485de9'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_wait_for_present' mangled-name='presentstat_wait_for_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_wait_for_present@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='9da381c4'/>
-      <parameter type-id='a09a60d8'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='userspace/lib/vblank.c' language='LANG_C11'>
-    <class-decl name='presentstat_vblank' size-in-bits='320' is-struct='yes' visibility='default' id='4a9c9f0b'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='refresh' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='time_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='epoch' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='padding' type-id='c1c22e6c' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <pointer-type-def type-id='4a9c9f0b' size-in-bits='64' id='999f1abb'/>
-    <function-decl name='presentstat_refresh_sync' mangled-name='presentstat_refresh_sync' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_refresh_sync@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='8f92235e'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_wait_for_vblank' mangled-name='presentstat_wait_for_vblank' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_wait_for_vblank@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='9da381c4'/>
-      <parameter type-id='999f1abb'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>

@@ -4,19 +4,25 @@
 
 setup() {
 	abi=userspace/tests/lib/abi
-	library=$BUILD/lib/libpresentstat.so
 	# Without gcc-multilib, Debian's <asm/*.h> are in the 64-bit include directory alone.
 	strict=(-Iuapi -Iuserspace/include -idirafter /usr/include/x86_64-linux-gnu
 		-Wall -Wextra -Wundef -pedantic -Werror)
 }
 
+# exported LIBRARY
 exported() {
-	nm --dynamic --defined-only --without-symbol-versions "$library" |
+	nm --dynamic --defined-only --without-symbol-versions "$BUILD/lib/$1.so" |
 		awk '$2 != "A" { print $3 }' | sort
 }
 
+# listed VERSION_SCRIPT
+listed() {
+	grep -oP '^\t\K\w+(?=;)' "userspace/lib/$1" | sort
+}
+
+# declared HEADER: there, or in the headers that it includes.
 declared() {
-	gcc -Iuapi -E -P userspace/include/presentstat.h |
+	gcc -Iuapi -E -P "userspace/include/$1" |
 		grep -oP '\bpresentstat_\w+(?=\()' | sort
 }
 
@@ -29,7 +35,8 @@ declared() {
 	local bits
 	for bits in 32 64; do
 		sed -E 's/(.*) = (.*)/_Static_assert((\1) == \2, "\1");/' "$abi/layout.txt" |
-			gcc "-m$bits" "${strict[@]}" -include presentstat.h -fsyntax-only -x c -
+			gcc "-m$bits" "${strict[@]}" -Iuserspace/lib -include presentstat-wayland.h \
+				-include pacing/calls.h -fsyntax-only -x c -
 	done
 }
 
@@ -41,7 +48,7 @@ declared() {
 	done
 }
 
-@test "each of the library's headers compiles alone, as C and as C++" {
+@test "each of the libraries' headers compiles alone, as C and as C++" {
 	local header standard
 	for header in userspace/include/*.h; do
 		for standard in c99 c2x; do
@@ -56,35 +63,43 @@ declared() {
 	local standard
 	for standard in c++11 c++20; do
 		{
-			echo '#include <presentstat.h>'
-			declared | sed 's/.*/auto *use_& = &;/'
+			echo '#include <presentstat-wayland.h>'
+			declared presentstat-wayland.h | sed 's/.*/auto *use_& = &;/'
 			echo 'int main() {}'
 		} | g++ "-std=$standard" "${strict[@]}" -o "$BATS_TEST_TMPDIR/program" -x c++ - \
-			-x none "$library"
+			-x none "$BUILD"/lib/libpresentstat{-wayland,}.so
 	done
 }
 
-@test "the library exports what its version script lists" {
-	exported | grep -qx presentstat_open_card
-	diff -u <(grep -oP '^\t\K\w+(?=;)' userspace/lib/libpresentstat.map | sort) <(exported)
+@test "each library exports what its version script lists" {
+	exported libpresentstat | grep -qx presentstat_open_card
+	exported libpresentstat-wayland | grep -qx presentstat_window_create
+	diff -u <(listed libpresentstat.map) <(exported libpresentstat)
+	diff -u <(listed wayland/libpresentstat-wayland.map) <(exported libpresentstat-wayland)
 }
 
-@test "the library exports what its headers declare" {
-	declared | grep -qx presentstat_open_card
-	diff -u <(declared) <(exported)
+@test "each library exports what its headers declare" {
+	declared presentstat.h | grep -qx presentstat_open_card
+	declared presentstat-wayland.h | grep -qx presentstat_window_create
+	diff -u <(declared presentstat.h) <(exported libpresentstat)
+	diff -u <(comm -13 <(declared presentstat.h) <(declared presentstat-wayland.h)) \
+		<(exported libpresentstat-wayland)
 }
 
-@test "the library differs from the stored baseline by added functions at most" {
-	"$abi/describe" library "$library" >"$BATS_TEST_TMPDIR/now.xml"
-	grep -q '<function-decl' "$BATS_TEST_TMPDIR/now.xml" || {
-		echo "$library has no debug information: build it with -g"
-		false
-	}
-	abidiff --no-default-suppression --no-added-syms "$abi/libpresentstat.xml" \
-		"$BATS_TEST_TMPDIR/now.xml"
+@test "each library differs from its stored baseline by added functions at most" {
+	local name
+	for name in libpresentstat{,-wayland}; do
+		"$abi/describe" library "$BUILD/lib/$name.so" >"$BATS_TEST_TMPDIR/now.xml"
+		grep -q '<function-decl' "$BATS_TEST_TMPDIR/now.xml" || {
+			echo "$name.so has no debug information: build it with -g"
+			false
+		}
+		abidiff --no-default-suppression --no-added-syms "$abi/$name.xml" \
+			"$BATS_TEST_TMPDIR/now.xml"
+	done
 }
 
-@test "the stored baseline has no absolute path" {
-	run grep "='/" "$abi/libpresentstat.xml"
+@test "the stored baselines have no absolute path" {
+	run grep "='/" "$abi"/libpresentstat{,-wayland}.xml
 	[ "$status" -eq 1 ]
 }

@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: MIT
 
-# Prints "USER DEFINER" for each pair of the archive's objects where one needs the other.
+# dependencies FILE...: prints "USER DEFINER" for each pair of objects where one needs the other.
 dependencies() {
-	nm --print-file-name --extern-only "$1" | awk '
+	nm --print-file-name --extern-only "$@" | awk '
 		{ object = $1; sub(/:[0-9a-f]*$/, "", object); sub(/.*[:\/]/, "", object) }
 		$(NF - 1) == "U" { needs[object " " $NF]; next }
 		{ definer[$NF] = object }
@@ -19,4 +19,25 @@ dependencies() {
 	dependencies "$BUILD/lib/libpresentstat-objects.a" >"$BATS_TEST_TMPDIR/pairs"
 	grep -q '^kms_loop.* kms_commit' "$BATS_TEST_TMPDIR/pairs"
 	tsort "$BATS_TEST_TMPDIR/pairs" >/dev/null
+}
+
+@test "no files of the library for windows call each other in a circle" {
+	dependencies "$BUILD"/lib/libpresentstat-wayland.so.*.p/*.o >"$BATS_TEST_TMPDIR/pairs"
+	grep -q '^wayland_window.* wayland_' "$BATS_TEST_TMPDIR/pairs"
+	tsort "$BATS_TEST_TMPDIR/pairs" >/dev/null
+}
+
+@test "libpresentstat needs nothing of Wayland" {
+	readelf --dynamic --dyn-syms --wide "$BUILD/lib/libpresentstat.so" >"$BATS_TEST_TMPDIR/needs"
+	grep -q 'NEEDED.*libdrm' "$BATS_TEST_TMPDIR/needs"
+	run grep -E 'NEEDED.*wayland| wl_' "$BATS_TEST_TMPDIR/needs"
+	[ "$status" -eq 1 ]
+}
+
+# It links with the archive too, where the linker would find them without a word.
+@test "the library for windows has no copies of libpresentstat's public functions" {
+	nm --defined-only "$BUILD/lib/libpresentstat-wayland.so" >"$BATS_TEST_TMPDIR/symbols"
+	grep -q ' t ps_' "$BATS_TEST_TMPDIR/symbols"
+	run grep ' t presentstat_[a-z0-9_]*$' "$BATS_TEST_TMPDIR/symbols"
+	[ "$status" -eq 1 ]
 }
