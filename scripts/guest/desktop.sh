@@ -26,15 +26,16 @@ start_weston_desktop() {
 
 # It refuses to be root. So do its clients then, since a relay serves only its own user.
 start_sway_desktop() {
+	local card=${DESKTOP_CARD:-card0}
 	export XDG_RUNTIME_DIR=/run/nobody
 	as_desktop_user=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
 	install -d -m 700 -o nobody "$XDG_RUNTIME_DIR"
-	chown nobody /dev/dri/card0 /dev/presentstat/card0
+	chown nobody /dev/{dri,presentstat}/"$card"
 	start_seatd
 	chmod 666 /run/seatd.sock
 	printf '%s\n' 'output * mode 640x480' 'default_border none' 'swaybg_command -' \
 		'for_window [title=".*"] floating enable' >/tmp/sway.conf
-	WLR_RENDERER=pixman WLR_BACKENDS=drm WLR_LIBINPUT_NO_DEVICES=1 \
+	WLR_RENDERER=pixman WLR_BACKENDS=drm WLR_LIBINPUT_NO_DEVICES=1 WLR_DRM_DEVICES=/dev/dri/$card \
 		WLR_XWAYLAND=$(command -v presentstat-xwayland) \
 		"${as_desktop_user[@]}" sway -c /tmp/sway.conf &>"$VM_OUT/desktop.log" 3>&- &
 	await_desktop "$XDG_RUNTIME_DIR/wayland-1"

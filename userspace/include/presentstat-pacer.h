@@ -35,7 +35,7 @@ struct presentstat_pacer;
  * enum presentstat_interval_flag - flags of presentstat_pacer_set_interval()
  * @PRESENTSTAT_INTERVAL_60FPS_PLUS: the length is a ceiling. A frame that is
  *	ready early is shown at the next refresh, and the next origin follows it.
- *	In auto mode, frames come at the highest even rate that they fit.
+ *	Auto mode ignores the length: frames come at the highest even rate that they fit.
  */
 enum presentstat_interval_flag {
 	PRESENTSTAT_INTERVAL_60FPS_PLUS = 1 << 0

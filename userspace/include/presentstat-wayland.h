@@ -17,8 +17,9 @@
  *	changed its mode, or its card was removed. It takes the module to see these.
  * -EPIPE: the compositor has closed the connection.
  *
- * Only the last is for good. After the others the pacer's tokens are discarded,
- * and you can go on presenting.
+ * Only the last is for good. After the others you can go on presenting. The pacer
+ * has then given up the frames that were on their way; a token that you hold stays
+ * yours.
  */
 #ifndef PRESENTSTAT_WAYLAND_H
 #define PRESENTSTAT_WAYLAND_H
@@ -106,6 +107,8 @@ int presentstat_window_set_tearing(struct presentstat_window *window, int allowe
  * Never waits. The first sample is disjoint, as is the first after the window has
  * reached another display, or that display has changed. Its crtc_id is 0 unless
  * the module has seen the window there, and its epoch is the window's own.
+ * Without the module, a move between displays of one rate shows only if you have
+ * bound their wl_output, as toolkits do.
  *
  * Return: 0; -EPIPE.
  */
@@ -166,7 +169,8 @@ int presentstat_window_wait_for_present(struct presentstat_window *window, uint6
  * @vblank: gets the vblank, which is predicted unless the module saw it
  *
  * Return: 0; -ETIMEDOUT; -ENODATA until a frame has been shown, since that tells
- * which display it is; the errors of any wait.
+ * which display it is; -EOPNOTSUPP for variable refresh without DRM's counts; the
+ * errors of any wait but -ENOMEDIUM.
  */
 int presentstat_window_wait_for_vblank(struct presentstat_window *window, int64_t timeout_ns,
 				       struct presentstat_vblank *vblank);
@@ -176,9 +180,10 @@ int presentstat_window_wait_for_vblank(struct presentstat_window *window, int64_
  * @window: a window with no other pacer, which must outlive this one
  * @pacer: gets the pacer
  *
- * presentstat_pacer_present() takes only the id from its frame, or the token's if
- * that is NULL. It holds a frame that is early, whatever its timeout; when it
+ * presentstat_pacer_present() takes only the id from its frame, or one above the last
+ * if that is NULL. It holds a frame that is early, whatever its timeout; when it
  * returns, commit at once, with a swap interval of 0.
+ * presentstat_pacer_wait_origin() gives the errors of any wait, and its own.
  *
  * The window's display is known once a frame has been shown. Until then any
  * length is accepted, and the lengths that are listed are a guess. On another

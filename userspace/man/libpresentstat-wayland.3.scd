@@ -66,8 +66,9 @@ explains. Any wait can end with one of these:
 *-EPIPE*
 	The compositor has closed the connection.
 
-Only the last is permanent. After the others the pacer's tokens are discarded,
-and you can go on presenting.
+Only the last is permanent. After the others you can go on presenting. The pacer
+has then given up the frames that were on their way; a token that you hold stays
+yours.
 
 # SEE ALSO
 

@@ -95,10 +95,10 @@ void parse_options(int argc, char **argv, struct options *options)
 	options->frames = 600;
 	while ((letter = getopt_long(argc, argv, "", known, &index)) != -1) {
 		take_option(options, letter, known[index].name);
-		of_display = letter == 'c' || letter == 'm' ? known[index].name : of_display;
+		of_display = strchr("cmt", letter) ? known[index].name : of_display;
 	}
 	if (options->in_window && of_display)
-		errx(EXIT_USAGE, "the compositor chooses a window's display; leave out --%s",
+		errx(EXIT_USAGE, "the compositor drives a window's display; leave out --%s",
 		     of_display);
 	if (optind < argc)
 		errx(EXIT_USAGE, "unexpected argument '%s'; see --help", argv[optind]);

@@ -10,9 +10,20 @@
 #define UNSYNCED_RETRIES_PER_REFRESH 64
 /* DRM has no line to wait in, so a rival that commits at each flip can win for ever. */
 #define MOST_OVERTAKEN 30
+/* A flip with no fence ends with its record, or after this long if the module did not see it. */
+#define UNSEEN_AFTER_NS 100000000
+
+static int64_t give_up_time(const struct ps_pending *pending)
+{
+	return pending->committed && pending->out_fence_fd < 0 ?
+		       pending->after_ns + UNSEEN_AFTER_NS :
+		       PS_NEVER;
+}
 
 int64_t ps_engine_commit_time(const struct ps_engine *engine)
 {
+	if (engine->pending.committed)
+		return give_up_time(&engine->pending);
 	if (engine->pending.retry_ns != PS_NEVER)
 		return engine->pending.retry_ns;
 	return ps_chain_commit_time(&engine->chain);
@@ -81,6 +92,8 @@ void ps_engine_commit(struct ps_engine *engine)
 	struct ps_chain *chain = &engine->chain;
 	unsigned int waiting = chain->queue.waiting_count;
 
+	if (give_up_time(&engine->pending) <= engine->now_ns)
+		ps_engine_land(engine);
 	if (ps_queue_next(&chain->queue))
 		ps_engine_sync(engine);
 	if (engine->pending.retry_ns <= engine->now_ns ||

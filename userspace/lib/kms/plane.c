@@ -63,10 +63,20 @@ static bool drives_crtc(int drm_fd, uint32_t crtc_id)
 	return drives;
 }
 
+/* vc4's tearing flips pass by its atomic commits, so nothing would say when one has landed. */
+static bool can_tear(int drm_fd)
+{
+	drmVersion *version = drmGetVersion(drm_fd);
+	uint64_t capability = 0;
+	bool can = version && strcmp(version->name, "vc4") != 0 &&
+		   !drmGetCap(drm_fd, DRM_CAP_ASYNC_PAGE_FLIP, &capability) && capability;
+
+	drmFreeVersion(version);
+	return can;
+}
+
 int ps_plane_find(struct ps_plane *plane, int drm_fd, uint32_t crtc_id, uint32_t plane_id)
 {
-	uint64_t can_tear = 0;
-
 	if (!drives_crtc(drm_fd, crtc_id))
 		return -EBADF;
 	*plane = (struct ps_plane){
@@ -79,8 +89,7 @@ int ps_plane_find(struct ps_plane *plane, int drm_fd, uint32_t crtc_id, uint32_t
 		return -EOPNOTSUPP;
 	if (!is_on_crtc(drm_fd, plane->plane_id, crtc_id))
 		return -EINVAL;
-	plane->can_tear = !drmGetCap(drm_fd, DRM_CAP_ASYNC_PAGE_FLIP, &can_tear) && can_tear &&
-			  plane->plane_id == find_primary(drm_fd, crtc_id);
+	plane->can_tear = can_tear(drm_fd) && plane->plane_id == find_primary(drm_fd, crtc_id);
 	plane->fb_property = find_property(drm_fd, plane->plane_id, "FB_ID").id;
 	plane->in_fence_property = find_property(drm_fd, plane->plane_id, "IN_FENCE_FD").id;
 	return plane->fb_property && plane->in_fence_property ? 0 : -EOPNOTSUPP;

@@ -14,8 +14,8 @@ struct ps_grid {
 	enum presentstat_grid kind;
 	/* Its vblanks are worked out from flips that are reported late. */
 	bool estimated;
-	/* It is a window's, whose display is not known yet. */
-	bool guessed;
+	/* It is a window's, whose display is not known yet; or whose rate nobody has told. */
+	bool guessed, rate_guessed;
 	double mode_period_ns;
 	int64_t mode_blank_ns;
 	/* As measured. */

@@ -13,13 +13,13 @@ static uint32_t refreshes_in(const struct ps_grid *grid, uint32_t length_us)
 	return MAX(refreshes, 1);
 }
 
-static bool is_valid_length(const struct ps_grid *grid, uint32_t length_us)
+bool ps_length_is_valid(const struct ps_grid *grid, uint32_t length_us)
 {
 	double ratio = length_us * 1e3 / (refreshes_in(grid, length_us) * grid->mode_period_ns);
 
 	if (length_us > PRESENTSTAT_MAX_LENGTH_US)
 		return false;
-	if (grid->guessed)
+	if (grid->rate_guessed)
 		return length_us;
 	if (grid->kind == PRESENTSTAT_GRID_VARIABLE)
 		return length_us * 1e3 >= (1 - SNAP) * grid->mode_period_ns;
@@ -31,14 +31,14 @@ static bool is_valid_period(uint32_t period)
 	return period >= 1 && period <= PRESENTSTAT_MAX_PERIOD;
 }
 
-bool ps_settings_are_valid(const struct ps_settings *settings, const struct ps_grid *grid)
+bool ps_settings_are_valid(const struct ps_settings *settings)
 {
 	if ((settings->miss_rate || settings->max_period) &&
 	    !(settings->miss_rate >= PS_LEAD_LEAST_MISS_RATE &&
 	      settings->miss_rate <= PS_LEAD_MOST_MISS_RATE &&
 	      is_valid_period(settings->max_period)))
 		return false;
-	return is_valid_length(grid, settings->length_us) && is_valid_period(settings->period) &&
+	return is_valid_period(settings->period) &&
 	       !(settings->flags & ~PRESENTSTAT_INTERVAL_60FPS_PLUS) &&
 	       settings->offset_us < settings->length_us;
 }
@@ -50,13 +50,13 @@ void ps_settings_resolve(const struct ps_settings *settings, const struct ps_gri
 	/* With a ceiling, auto mode begins from the display's own rate. */
 	bool fastest = settings->max_period && (settings->flags & PRESENTSTAT_INTERVAL_60FPS_PLUS);
 	uint32_t length_us = fastest ? 0 : settings->length_us, refreshes = 0;
-	double interval_ns;
+	double least_ns = grid->rate_guessed && length_us ? 0 : grid->period_ns, interval_ns;
 
-	stretch_ns = settings->max_period ? MIN(stretch_ns, PRESENTSTAT_MAX_LENGTH_US * 1000) : 0;
+	stretch_ns = settings->max_period ? stretch_ns : 0;
 	if (!variable)
 		refreshes = MAX(refreshes_in(grid, length_us),
 				(uint32_t)(stretch_ns / grid->period_ns) + 1);
-	interval_ns = variable ? MAX(MAX(length_us * 1e3, stretch_ns), grid->period_ns) :
+	interval_ns = variable ? MAX(MAX(length_us * 1e3, stretch_ns), least_ns) :
 				 refreshes * grid->period_ns;
 	*pacing = (struct presentstat_pacing){
 		.interval_ns = (int64_t)(interval_ns + 0.5),

@@ -16,7 +16,8 @@ struct ps_settings {
 	uint32_t max_period;
 };
 
-bool ps_settings_are_valid(const struct ps_settings *settings, const struct ps_grid *grid);
+bool ps_settings_are_valid(const struct ps_settings *settings);
+bool ps_length_is_valid(const struct ps_grid *grid, uint32_t length_us);
 
 /* Fills in all but pending, and in auto mode an interval of at least @stretch_ns. */
 void ps_settings_resolve(const struct ps_settings *settings, const struct ps_grid *grid,

@@ -61,13 +61,15 @@ static void apply(struct ps_pacer *pacer, const struct ps_settings *settings, ui
 {
 	if (settings->miss_rate && settings->miss_rate != pacer->settings.miss_rate)
 		ps_lead_init(&pacer->lead, settings->miss_rate, pacer->grid->blank_ns);
+	if (version != pacer->version)
+		pacer->load.stretch_ns = 0;
 	pacer->settings = *settings;
 	pacer->version = version;
 }
 
 static int request(struct ps_pacer *pacer, const struct ps_settings *settings)
 {
-	if (!ps_settings_are_valid(settings, pacer->grid))
+	if (!ps_settings_are_valid(settings))
 		return -EINVAL;
 
 	pacer->wanted = *settings;
@@ -84,6 +86,8 @@ int ps_pacer_set_interval(struct ps_pacer *pacer, uint32_t length_us, uint32_t p
 {
 	struct ps_settings settings = pacer->wanted;
 
+	if (!ps_length_is_valid(pacer->grid, length_us))
+		return -EINVAL;
 	settings.length_us = length_us;
 	settings.period = period;
 	settings.flags = flags;
@@ -407,6 +411,12 @@ void ps_pacer_regrid(struct ps_pacer *pacer)
 	for (unsigned int i = 0; i < pacer->live_count; i++)
 		pacer->live[i].unjudged = true;
 	pacer->next_due_ns = 0;
+}
+
+void ps_pacer_give_up_presented(struct ps_pacer *pacer)
+{
+	while (pacer->live_count && is_presented(pacer, 0))
+		retire(pacer, pacer->live, PRESENTSTAT_TOKEN_DISCARDED);
 }
 
 void ps_pacer_flush(struct ps_pacer *pacer)

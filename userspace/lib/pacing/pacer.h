@@ -80,5 +80,6 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 /* The grid is another from here on, and frames on their way are judged by none. */
 void ps_pacer_regrid(struct ps_pacer *pacer);
 void ps_pacer_flush(struct ps_pacer *pacer);
+void ps_pacer_give_up_presented(struct ps_pacer *pacer);
 
 #endif

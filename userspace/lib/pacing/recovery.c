@@ -10,7 +10,8 @@ enum presentstat_advice presentstat_recovery_check(struct presentstat_recovery *
 	const struct presentstat_stats *stats = &sample->stats;
 	int64_t lateness = (int64_t)(stats->present_refresh - expected_refresh);
 
-	if (!(stats->valid & PRESENTSTAT_STATS_PRESENT_REFRESH))
+	if (!(stats->valid & PRESENTSTAT_STATS_PRESENT_REFRESH) &&
+	    !(sample->flags & PRESENTSTAT_SAMPLE_ESTIMATED))
 		lateness = 0;
 	recovery->frames = 0;
 	if ((sample->flags & PRESENTSTAT_SAMPLE_DISJOINT) ||

@@ -27,7 +27,7 @@ static void guess_grid(struct presentstat_window *window, int64_t period_ns)
 						     .rate_den = period_ns };
 
 	ps_grid_init(&window->grid, &display, window->now_ns);
-	window->grid.guessed = true;
+	window->grid.guessed = window->grid.rate_guessed = true;
 	ps_pacer_regrid(&window->pacer.machine);
 }
 
@@ -136,6 +136,7 @@ bool ps_join(struct presentstat_window *window, struct ps_frame *frame, struct p
 				    .refresh = found->refresh,
 				    .counted = found->valid & PRESENTSTAT_VALID_REFRESH,
 				    .variable = found->flags & PRESENTSTAT_PRESENT_VRR };
+	frame->synced = !(found->flags & PRESENTSTAT_PRESENT_ASYNC);
 	frame->facts.display_ns = found->display_ns;
 	frame->facts.flags |= PRESENTSTAT_WINDOW_FRAME_EXACT |
 			      (place->counted ? PRESENTSTAT_WINDOW_FRAME_REFRESH_VALID : 0);
@@ -144,8 +145,8 @@ bool ps_join(struct presentstat_window *window, struct ps_frame *frame, struct p
 	return true;
 }
 
-/* A frame that the module did not see is taken to be where the last one was, unless its rate
- * differs. */
+/* A frame that the module did not see is taken to be where the last one was, unless its output or
+ * rate differs. */
 static bool has_moved(const struct presentstat_window *window, const struct ps_frame *frame,
 		      const struct ps_place *to)
 {
@@ -155,7 +156,7 @@ static bool has_moved(const struct presentstat_window *window, const struct ps_f
 	if (to->card)
 		return to->card != from->card || to->crtc_id != from->crtc_id ||
 		       to->card_epoch != from->card_epoch;
-	return window->grid.guessed ||
+	return window->grid.guessed || (from->output && frame->output != from->output) ||
 	       (frame->period_ns && llabs(frame->period_ns - period_ns) > period_ns / 100);
 }
 
@@ -168,6 +169,7 @@ static void move(struct presentstat_window *window, const struct ps_frame *frame
 
 	guess_grid(window, period_ns);
 	window->grid.guessed = false;
+	window->grid.rate_guessed = !frame->period_ns;
 	if (llabs(period_ns - old_period_ns) > old_period_ns / 100)
 		ps_latch_init(&window->latch, period_ns, 0);
 	/* The window has outlived whatever happened to its last display. */
@@ -176,23 +178,38 @@ static void move(struct presentstat_window *window, const struct ps_frame *frame
 	window->place.epoch = epoch;
 }
 
+/* A frame that tore was shown between two vblanks, so the count goes on by whole periods. */
+static void count_refreshes(struct presentstat_window *window, const struct ps_frame *frame,
+			    const struct ps_place *place)
+{
+	struct ps_place *own = &window->place;
+	int64_t time_ns = frame->facts.display_ns, since_ns = time_ns - own->time_ns;
+	double period_ns = window->grid.period_ns;
+	uint64_t steps = own->time_ns && since_ns > 0 ? (uint64_t)(since_ns / period_ns + 0.5) : 0;
+	int64_t whole_ns = (int64_t)(steps * period_ns);
+	/* A compositor with no display of its own never says that a frame was synced. */
+	bool on_time = !own->synced && !place->card && llabs(since_ns - whole_ns) < period_ns / 8;
+
+	own->refresh = place->counted ? place->refresh : own->refresh + steps;
+	own->counted = place->counted;
+	own->synced |= frame->synced;
+	if (frame->synced || on_time || !own->time_ns) {
+		own->time_ns = time_ns;
+		ps_grid_observe(&window->grid, own->refresh, time_ns);
+	} else {
+		own->time_ns += whole_ns;
+	}
+}
+
 void ps_arrive(struct presentstat_window *window, const struct ps_frame *frame,
 	       const struct ps_place *place)
 {
-	int64_t time_ns = frame->facts.display_ns;
-	struct ps_place *own = &window->place;
-
 	if (has_moved(window, frame, place))
 		move(window, frame, place);
-	if (place->counted)
-		own->refresh = place->refresh;
-	else if (own->time_ns && time_ns > own->time_ns)
-		own->refresh += (uint64_t)((time_ns - own->time_ns) / window->grid.period_ns + 0.5);
-	own->counted = place->counted;
-	own->time_ns = time_ns;
+	window->place.output = frame->output;
 	/* A compositor gives no period where frames keep to none. */
 	ps_grid_set_variable(&window->grid, place->card ? place->variable : !frame->period_ns);
-	ps_grid_observe(&window->grid, own->refresh, time_ns);
+	count_refreshes(window, frame, place);
 }
 
 int ps_check_display(struct presentstat_window *window, struct presentstat_stats *stats)

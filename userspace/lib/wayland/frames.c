@@ -38,12 +38,15 @@ static int take_feedback(const void *unused, void *proxy, uint32_t opcode,
 
 	(void)unused;
 	(void)message;
+	if (opcode == PS_FEEDBACK_SYNC_OUTPUT && !frame->output)
+		frame->output = arguments[0].o;
 	if (opcode == PS_FEEDBACK_DISCARDED && !end_feedback(frame, proxy))
 		frame->answer = PRESENTSTAT_OUTCOME_SUPERSEDED;
 	if (opcode != PS_FEEDBACK_PRESENTED)
 		return 0;
 	frame->facts.display_ns = to_our_clock(frame->window, arguments);
 	frame->period_ns = arguments[3].u <= PS_NS_PER_SECOND ? arguments[3].u : 0;
+	frame->synced = arguments[6].u & PS_FEEDBACK_VSYNC;
 	frame->facts.flags =
 		arguments[6].u & PS_FEEDBACK_ZERO_COPY ? PRESENTSTAT_WINDOW_FRAME_DIRECT : 0;
 	frame->answer = frame->facts.display_ns > frame->facts.present_ns ?

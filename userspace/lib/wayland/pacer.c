@@ -114,7 +114,7 @@ int ps_present_token(struct presentstat_window *window, uint64_t token_id, uint6
 	err = due_ns && !window->grid.guessed ? ps_hold(window, due_ns) : window->fault;
 	err = err ?: ps_ask(window, id, token_id, 0);
 	if (err)
-		ps_pacer_flush(machine);
+		ps_pacer_give_up_presented(machine);
 	return err;
 }
 
@@ -125,7 +125,8 @@ static int present(struct presentstat_pacer *pacer, uint64_t token_id,
 
 	return ps_leave(window, timeout_ns < 0 ? -EINVAL :
 						 ps_present_token(window, token_id,
-								  frame ? frame->id : token_id));
+								  frame ? frame->id :
+									  ps_last_id(window) + 1));
 }
 
 static int discard(struct presentstat_pacer *pacer, uint64_t token_id)

@@ -10,7 +10,8 @@ extern const struct wl_interface ps_presentation, ps_feedback, ps_tearing_manage
 enum {
 	PS_PRESENTATION_DESTROY = 0,
 	PS_PRESENTATION_FEEDBACK,
-	PS_FEEDBACK_PRESENTED = 1,
+	PS_FEEDBACK_SYNC_OUTPUT = 0,
+	PS_FEEDBACK_PRESENTED,
 	PS_FEEDBACK_DISCARDED,
 	PS_TEARING_MANAGER_DESTROY = 0,
 	PS_TEARING_MANAGER_GET,
@@ -18,6 +19,7 @@ enum {
 	PS_TEARING_DESTROY
 };
 
+#define PS_FEEDBACK_VSYNC 0x1
 #define PS_FEEDBACK_ZERO_COPY 0x8
 
 #endif

@@ -35,14 +35,17 @@ static int64_t next_look_ns(struct presentstat_window *window)
 {
 	struct ps_pacer *machine = &window->pacer.machine;
 	int64_t origin_ns = ps_pacer_origin_time(machine, window->now_ns);
-	int64_t due_ns = machine->live->token.deadline_ns, overdue_ns = window->now_ns - due_ns;
+	const struct presentstat_token *token = &machine->live->token;
+	int64_t due_ns;
 
 	if (window->fault)
 		return window->now_ns;
 	if (origin_ns != PS_NEVER || !machine->live_count ||
-	    !(machine->live->token.flags & PRESENTSTAT_TOKEN_SUBMITTED))
+	    !(token->flags & PRESENTSTAT_TOKEN_SUBMITTED))
 		return origin_ns;
-	if (overdue_ns > LOOK_EVERY_NS)
+	due_ns = ps_pacer_hold_time(machine, token->id) ?:
+			 ps_grid_ceil(&window->grid, token->submit_ns);
+	if (window->now_ns - due_ns > LOOK_EVERY_NS)
 		return window->now_ns + LOOK_EVERY_NS / 4;
 	return MAX(due_ns, window->now_ns + (int64_t)window->grid.period_ns / LOOKS_PER_PERIOD);
 }
@@ -160,21 +163,28 @@ static bool is_hidden(struct presentstat_window *window)
 	return false;
 }
 
-/* What keeps a wait from ever ending. The display comes first, since a compositor may die with it.
- */
-static int find_obstacle(struct presentstat_window *window, bool needs_compositor)
+/* The display comes first, since a compositor may die with it. */
+int ps_take_news(struct presentstat_window *window)
 {
 	struct presentstat_stats stats;
 	int err = ps_check_display(window, &stats) ?: window->display_news ?: window->fault;
 
 	window->display_news = 0;
-	if (!err && needs_compositor && is_hidden(window)) {
-		window->hidden_ns = window->now_ns;
-		err = -ENOMEDIUM;
-	}
 	if (err)
-		ps_pacer_flush(&window->pacer.machine);
+		ps_pacer_give_up_presented(&window->pacer.machine);
 	return err;
+}
+
+/* What keeps a wait from ever ending. */
+static int find_obstacle(struct presentstat_window *window, bool needs_compositor)
+{
+	int err = ps_take_news(window);
+
+	if (err || !needs_compositor || !is_hidden(window))
+		return err;
+	window->hidden_ns = window->now_ns;
+	ps_pacer_give_up_presented(&window->pacer.machine);
+	return -ENOMEDIUM;
 }
 
 int ps_wait(struct presentstat_window *window, int64_t timeout_ns, ps_attempt *attempt, void *data)
@@ -183,6 +193,7 @@ int ps_wait(struct presentstat_window *window, int64_t timeout_ns, ps_attempt *a
 
 	if (timeout_ns < 0)
 		return -EINVAL;
+	wl_display_flush(window->display);
 	for (ps_advance(window);;) {
 		int64_t again_ns = PS_NEVER;
 		int err = attempt(window, data, &again_ns);

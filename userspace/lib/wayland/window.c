@@ -222,13 +222,13 @@ static int wait_on_card(struct presentstat_window *window, int64_t timeout_ns,
 			struct presentstat_vblank *vblank)
 {
 	const struct ps_place place = window->place;
-	struct presentstat_stats stats;
 	int err;
 
+	wl_display_flush(window->display);
 	pthread_mutex_unlock(&window->lock);
 	err = presentstat_wait_for_vblank(place.card, place.crtc_id, timeout_ns, vblank);
 	ps_enter(window);
-	return ps_check_display(window, &stats) ?: err;
+	return ps_take_news(window) ?: err;
 }
 
 int presentstat_window_wait_for_vblank(struct presentstat_window *window, int64_t timeout_ns,
@@ -238,8 +238,8 @@ int presentstat_window_wait_for_vblank(struct presentstat_window *window, int64_
 	int err;
 
 	ps_enter(window);
-	err = ps_advance(window) ?: window->display_news;
-	window->display_news = 0;
+	ps_advance(window);
+	err = ps_take_news(window);
 	if (!err && window->grid.guessed)
 		err = -ENODATA;
 	if (!err)

@@ -25,6 +25,10 @@ struct ps_frame {
 	/* The compositor's word: 0 while it has not answered. */
 	enum presentstat_outcome answer;
 	int64_t period_ns;
+	/* Its time is a vblank's, so it did not tear. */
+	bool synced;
+	/* The caller's wl_output, if it has bound one. It is only ever compared. */
+	const void *output;
 	uint64_t token_id;
 	/* For a frame with a time: the refresh that it was held for, or 0. */
 	int64_t due_ns;
@@ -35,12 +39,15 @@ struct ps_place {
 	/* NULL if the module has not seen it there. */
 	struct presentstat *card;
 	uint32_t crtc_id, card_epoch;
+	const void *output;
 	/* The window's own, which rises with each change of place. */
 	uint32_t epoch;
 	/* The last frame's refresh, as DRM counted it or as its time suggests; and that time. */
 	uint64_t refresh;
 	int64_t time_ns;
 	bool counted, variable;
+	/* Some frame there has had a vblank's time. */
+	bool synced;
 };
 
 struct ps_window_pacer {
@@ -135,6 +142,8 @@ void ps_enter(struct presentstat_window *window);
 int ps_leave(struct presentstat_window *window, int result);
 /* Takes in what has come, and never blocks. Returns the fault. */
 int ps_advance(struct presentstat_window *window);
+/* Returns what has happened to the display or the connection, and gives up presented tokens. */
+int ps_take_news(struct presentstat_window *window);
 /* Sets *@again_ns to when to try again, if it does not only wait for the compositor. */
 typedef int ps_attempt(struct presentstat_window *window, void *data, int64_t *again_ns);
 /* Repeats @attempt while it gives -EAGAIN. Returns its result, or an error of any wait. */

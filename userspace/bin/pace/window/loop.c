@@ -7,12 +7,20 @@
 #include "../game.h"
 #include "window.h"
 
+/* The window is hidden or its display has changed, which the game outlives. */
+static bool is_passing(int result)
+{
+	return result == -ENOMEDIUM || result == -ESTALE || result == -ENOLINK || result == -ENODEV;
+}
+
 static int run_frame(void *data, struct presentstat_pacer *pacer, int64_t render_ns)
 {
 	struct window *window = data;
 	struct presentstat_token token;
 	int result = game_wait_origin(pacer, &token);
 
+	if (is_passing(result))
+		return 0;
 	if (!result)
 		result = window->closed ? -ECANCELED : window_draw(window, token.deadline_ns);
 	if (result)
@@ -36,7 +44,7 @@ static int drain(void *data)
 		result = presentstat_window_wait_for_present(window, sample.stats.submitted_id,
 							     WAIT_SLICE_NS, &last);
 	while (keep_waiting(result));
-	return result;
+	return is_passing(result) ? 0 : result;
 }
 
 int run_in_window(const struct options *options)

@@ -1,2 +1,4 @@
 # SPDX-License-Identifier: MIT
-test_programs += executable('nvidia', 'nvidia.c', kwargs: in_guest)
+foreach name : ['nvidia', 'rates']
+  test_programs += executable(name, name + '.c', kwargs: in_guest)
+endforeach

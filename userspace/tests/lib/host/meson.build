@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
   'compare', 'input', 'pacing-cases', 'pacing-fit', 'pacing-modes', 'pacing-properties',
-  'pacing-queue', 'reporter', 'time',
+  'pacing-queue', 'pacing-rates', 'reporter', 'time',
 ]
   test_programs += executable(name, name + '.c', kwargs: inside_library)
 endforeach

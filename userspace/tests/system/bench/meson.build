@@ -5,3 +5,4 @@ foreach name : [
   test_programs += executable(name, name + '.c', kwargs: in_guest)
 endforeach
 test_programs += executable('pacing', 'pacing.c', kwargs: inside_library)
+test_programs += executable('window-pacing', 'window-pacing.c', kwargs: on_desk)
