@@ -43,10 +43,10 @@ start_sway_desktop() {
 
 # One bus serves as the system's and the session's.
 start_logind() {
-	DBUS_SYSTEM_BUS_ADDRESS=$(dbus-daemon --session --fork --print-address 3>&-)
+	DBUS_SYSTEM_BUS_ADDRESS=$(dbus-daemon --session --fork --print-address 3>&- 4>&-)
 	export DBUS_SYSTEM_BUS_ADDRESS DBUS_SESSION_BUS_ADDRESS=$DBUS_SYSTEM_BUS_ADDRESS
 	export XDG_SESSION_ID=guest HOME=/tmp
-	read -r _ < <(exec "$BUILD/tests/fixtures/windows/logind" 3>&- 2>/dev/null)
+	read -r _ < <(exec "$BUILD/tests/fixtures/windows/logind" 3>&- 4>&- 2>/dev/null)
 }
 
 start_kwin_desktop() {

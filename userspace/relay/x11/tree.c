@@ -173,6 +173,18 @@ static void follow(struct tree *tree, xcb_window_t id, xcb_window_t parent, int 
 	free(children);
 }
 
+/* A window manager may have mapped it in its new parent before we listened there. */
+static void reparent(struct tree *tree, struct window *window, xcb_window_t parent)
+{
+	xcb_get_window_attributes_reply_t *attributes = xcb_get_window_attributes_reply(
+		tree->x, xcb_get_window_attributes(tree->x, window->id), NULL);
+
+	window->parent = parent;
+	if (attributes && attributes->map_state != XCB_MAP_STATE_UNMAPPED)
+		set_mapped(tree, window, true, presentstat_now_ns());
+	free(attributes);
+}
+
 static void forget(struct tree *tree, xcb_window_t id)
 {
 	struct window **link = link_to(tree, id), *window = *link;
@@ -252,7 +264,7 @@ void tree_handle(struct tree *tree, const xcb_generic_event_t *event)
 		return forget(tree, moved->window);
 	case XCB_REPARENT_NOTIFY:
 		if (window)
-			window->parent = moved->parent;
+			return reparent(tree, window, moved->parent);
 		return follow(tree, moved->window, moved->parent, 0, false);
 	case XCB_MAP_NOTIFY:
 		return set_mapped(tree, window, true, presentstat_now_ns());
