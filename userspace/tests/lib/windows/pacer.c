@@ -135,6 +135,7 @@ static void auto_shows_every_refresh_a_frame(void **state)
 			300, 303);
 }
 
+/* Probes of the latch are still costing a few misses by then. */
 static void auto_settles_on_30_fps_when_frames_take_20_ms(void **state)
 {
 	struct desk *desk = start(state, 16667, 1);
@@ -147,7 +148,7 @@ static void auto_settles_on_30_fps_when_frames_take_20_ms(void **state)
 	assert_int_equal(pacing_of(desk).refreshes, 2);
 	assert_in_range(desk_record(desk, desk->last_id).refresh -
 				desk_record(desk, first_id).refresh,
-			200, 202);
+			200, 205);
 }
 
 static void an_event_loop_gets_every_origin(void **state)

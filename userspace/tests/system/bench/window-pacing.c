@@ -119,9 +119,43 @@ static void pace_alone_and_beside_a_busy_window(void **state)
 	assert_true(recovery_s <= MOST_RECOVERY_S);
 }
 
+static int compare_times(const void *a, const void *b)
+{
+	return (int)(*(const int64_t *)a - *(const int64_t *)b);
+}
+
+static long long median(int64_t *times_ns)
+{
+	qsort(times_ns, CALLBACK_FRAMES, sizeof(*times_ns), compare_times);
+	return times_ns[CALLBACK_FRAMES / 2];
+}
+
+/* Under --icount a nanosecond is an instruction. The present takes in the last frame's answer. */
+static void time_the_calls(void **state)
+{
+	int64_t presents_ns[CALLBACK_FRAMES], samples_ns[CALLBACK_FRAMES];
+	struct desk *desk = *state;
+
+	desk_warm_up(desk);
+	for (int i = 0; i < CALLBACK_FRAMES; i++) {
+		desk_record(desk, desk->last_id);
+		assert_ok(window_draw(&desk->window, guest_now_ns()));
+		presents_ns[i] = -guest_now_ns();
+		assert_ok(presentstat_window_present(desk->statistics, desk->last_id + 1));
+		presents_ns[i] += guest_now_ns();
+		samples_ns[i] = -guest_now_ns();
+		desk_sample(desk);
+		samples_ns[i] += guest_now_ns();
+		desk_commit(desk, desk->last_id + 1);
+	}
+	printf("  instructions: %lld a present, %lld a sample\n", median(presents_ns),
+	       median(samples_ns));
+}
+
 int main(void)
 {
-	const struct CMUnitTest tests[] = { DESK_TEST(pace_alone_and_beside_a_busy_window) };
+	const struct CMUnitTest tests[] = { DESK_TEST(time_the_calls),
+					    DESK_TEST(pace_alone_and_beside_a_busy_window) };
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
