@@ -7,11 +7,13 @@ enum presentstat_advice presentstat_recovery_check(struct presentstat_recovery *
 						   const struct presentstat_sample *sample,
 						   uint64_t expected_refresh)
 {
+	const uint32_t reported_count = PRESENTSTAT_SAMPLE_ESTIMATED | PRESENTSTAT_SAMPLE_REPORTED;
 	const struct presentstat_stats *stats = &sample->stats;
 	int64_t lateness = (int64_t)(stats->present_refresh - expected_refresh);
 
+	/* A compositor's times are its vblanks', unlike those that a card's estimate rests on. */
 	if (!(stats->valid & PRESENTSTAT_STATS_PRESENT_REFRESH) &&
-	    !(sample->flags & PRESENTSTAT_SAMPLE_ESTIMATED))
+	    (sample->flags & reported_count) != reported_count)
 		lateness = 0;
 	recovery->frames = 0;
 	if ((sample->flags & PRESENTSTAT_SAMPLE_DISJOINT) ||

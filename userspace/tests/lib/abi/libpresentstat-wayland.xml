@@ -10,7 +10,7 @@
     <elf-symbol name='presentstat_window_wait_for_present' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_window_wait_for_vblank' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/wayland/pacer.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/wayland/pacer.c' language='LANG_C11'>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <pointer-type-def type-id='c3a7d6f2' size-in-bits='64' id='5b9ed4d0'/>
     <pointer-type-def type-id='5b9ed4d0' size-in-bits='64' id='3509458e'/>
@@ -23,7 +23,7 @@
     </function-decl>
     <class-decl name='presentstat_window' is-struct='yes' visibility='default' is-declaration-only='yes' id='5af68793'/>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/wayland/window.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/wayland/window.c' language='LANG_C11'>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
     <type-decl name='long long int' size-in-bits='64' id='95e97e60'/>
     <class-decl name='presentstat_sample' size-in-bits='1344' is-struct='yes' visibility='default' id='2233b581'>

@@ -60,7 +60,7 @@
     <elf-symbol name='presentstat_wait_for_present' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_wait_for_vblank' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/cards.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/cards.c' language='LANG_C11'>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
     <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
@@ -72,7 +72,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/clock.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/clock.c' language='LANG_C11'>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
@@ -94,7 +94,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/compare.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/compare.c' language='LANG_C11'>
     <type-decl name='long long int' size-in-bits='64' id='95e97e60'/>
     <class-decl name='presentstat_comparison' size-in-bits='512' is-struct='yes' visibility='default' id='4bc60d5a'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -275,7 +275,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/d3d.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/d3d.c' language='LANG_C11'>
     <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
     <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
     <pointer-type-def type-id='32ee8efd' size-in-bits='64' id='d8520d9d'/>
@@ -292,7 +292,7 @@
       <return type-id='3ff5601b'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/drm.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/drm.c' language='LANG_C11'>
     <pointer-type-def type-id='3b0f9cb6' size-in-bits='64' id='a22676cc'/>
     <pointer-type-def type-id='a22676cc' size-in-bits='64' id='288d2c12'/>
     <function-decl name='presentstat_open_drm' mangled-name='presentstat_open_drm' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_open_drm@@PRESENTSTAT_0'>
@@ -302,7 +302,7 @@
     </function-decl>
     <class-decl name='presentstat' is-struct='yes' visibility='default' is-declaration-only='yes' id='3b0f9cb6'/>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/error.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/error.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
@@ -311,7 +311,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/handle.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/handle.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='3f1a6b60' size-in-bits='320' id='d928d484'>
       <subrange length='10' type-id='f0981eeb' id='487da03a'/>
     </array-type-def>
@@ -427,7 +427,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/records.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/records.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='128' id='ac1fa8c0'>
       <subrange length='16' type-id='f0981eeb' id='848d0938'/>
     </array-type-def>
@@ -566,7 +566,7 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/sample.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/sample.c' language='LANG_C11'>
     <pointer-type-def type-id='2233b581' size-in-bits='64' id='a3485de9'/>
     <function-decl name='presentstat_get_sample' mangled-name='presentstat_get_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_get_sample@@PRESENTSTAT_0'>
       <parameter type-id='a22676cc'/>
@@ -575,7 +575,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/card/vblank.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/card/vblank.c' language='LANG_C11'>
     <class-decl name='presentstat_vblank' size-in-bits='320' is-struct='yes' visibility='default' id='4a9c9f0b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='refresh' type-id='9c313c2d' visibility='default'/>
@@ -607,7 +607,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/kms/pacer.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/kms/pacer.c' language='LANG_C11'>
     <pointer-type-def type-id='c3a7d6f2' size-in-bits='64' id='5b9ed4d0'/>
     <pointer-type-def type-id='5b9ed4d0' size-in-bits='64' id='3509458e'/>
     <pointer-type-def type-id='ca8efa7a' size-in-bits='64' id='7e2211f8'/>
@@ -625,7 +625,7 @@
     <class-decl name='presentstat_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='ca8efa7a'/>
     <class-decl name='presentstat_pacer' is-struct='yes' visibility='default' is-declaration-only='yes' id='c3a7d6f2'/>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/kms/queue.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/kms/queue.c' language='LANG_C11'>
     <class-decl name='presentstat_frame' size-in-bits='384' is-struct='yes' visibility='default' id='0dad3d70'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='id' type-id='9c313c2d' visibility='default'/>
@@ -765,7 +765,7 @@
       <return type-id='95e97e5e'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/pacing/calls.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/pacing/calls.c' language='LANG_C11'>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <class-decl name='presentstat_pacing' size-in-bits='384' is-struct='yes' visibility='default' id='8d87fc07'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -892,7 +892,7 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/pacing/recovery.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/pacing/recovery.c' language='LANG_C11'>
     <enum-decl name='presentstat_advice' id='0d404eae'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='PRESENTSTAT_ADVICE_NONE' value='0'/>
@@ -924,7 +924,7 @@
       <return type-id='0d404eae'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/reporter/find.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/reporter/find.c' language='LANG_C11'>
     <typedef-decl name='presentstat_read_fb_fn' type-id='e1a03679' id='7447ab54'/>
     <pointer-type-def type-id='5234e005' size-in-bits='64' id='e1a03679'/>
     <pointer-type-def type-id='ba71a8a6' size-in-bits='64' id='298563cc'/>
@@ -948,7 +948,7 @@
       <return type-id='95e97e5e'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../../../work/main/userspace/lib/reporter/reporter.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/lib/reporter/reporter.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='3f1a6b60' size-in-bits='64' id='839e8989'>
       <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
     </array-type-def>

@@ -3,7 +3,6 @@
 #include <sys/param.h>
 
 #include "support/queue.h"
-#include "support/habit.h"
 
 /* Enough flips for one of their events to have come promptly. */
 #define SETTLING 32
@@ -11,17 +10,6 @@
 #define PHASES 8
 #define MOST_ERROR_NS (GUEST_MS / 2)
 #define MOST_LATENCY_NS (7 * GUEST_MS / 2)
-
-static void start(struct stage *stage, const char *habit)
-{
-	stage_stop(stage);
-	habit_start(stage->rig, habit, 60);
-	for (int i = 0; i < STAGE_BUFFERS; i++)
-		assert_ok(kms_buffer_create(stage->kms, &stage->buffers[i], KMS_WIDTH, KMS_HEIGHT,
-					    DRM_FORMAT_XRGB8888));
-	assert_ok(presentstat_open_drm(stage->kms->fd, &stage->handle));
-	stage->config.crtc_id = stage->kms->crtc_id;
-}
 
 static struct presentstat_pacing start_auto(struct stage *stage, uint32_t length_us)
 {
@@ -79,7 +67,7 @@ static void windows_form_counts_as_the_hardware_does(void **state)
 	int64_t first_frame, offset;
 
 	need_exact_time();
-	start(stage, "nvidia-late");
+	start_habit(stage, "nvidia-late");
 	assert_bits_clear(sample_d3d(stage).flags, PRESENTSTAT_D3D_ESTIMATED);
 	rig_flip_unread(stage->rig, SETTLING);
 	first = sample_d3d(stage);
@@ -109,7 +97,7 @@ static void tearing_flips_get_the_count_of_the_refresh_that_they_tore(void **sta
 	struct habit_latch latch;
 
 	need_exact_time();
-	start(stage, "nvidia-late");
+	start_habit(stage, "nvidia-late");
 	rig_flip_unread(stage->rig, SETTLING);
 	latch = habit_last_latch();
 	assert_ok(presentstat_get_sample(stage->handle, stage->kms->crtc_id, &first));
@@ -132,7 +120,7 @@ static void wait_gives_each_vblank_once(void **state)
 	int64_t frame = 0;
 
 	need_exact_time();
-	start(stage, "nvidia-late");
+	start_habit(stage, "nvidia-late");
 	rig_flip_unread(stage->rig, SETTLING);
 	for (int i = 0; i < FRAMES; i++) {
 		assert_ok(wait_for_vblank(stage, FOREVER, &vblank));
@@ -148,7 +136,7 @@ static void estimate_needs_a_flip_of_this_epoch_at_a_fixed_rate(void **state)
 	struct presentstat_vblank vblank;
 	struct stage *stage = *state;
 
-	start(stage, "nvidia");
+	start_habit(stage, "nvidia");
 	for (int epochs = 0; epochs < 2; epochs++) {
 		int64_t began_ns = guest_now_ns();
 
@@ -177,7 +165,7 @@ static void unpaced_display_gets_no_estimate(void **state)
 	struct presentstat_vblank vblank;
 	struct stage *stage = *state;
 
-	start(stage, "udl");
+	start_habit(stage, "udl");
 	assert_int_equal(start_auto(stage, 16667).grid, PRESENTSTAT_GRID_TIMER);
 	run_frames(stage, tokens, SETTLING, 0);
 	wait_idle(stage);
@@ -203,7 +191,7 @@ static void assert_finds_the_phase(struct stage *stage, int64_t render_ns)
 	for (int phase = 0; phase < PHASES; phase++) {
 		struct habit_latch before, latch;
 
-		start(stage, "nvidia-late");
+		start_habit(stage, "nvidia-late");
 		guest_sleep_until(guest_now_ns() + phase * REFRESH_NS / PHASES);
 		start_auto(stage, 16667);
 		for (int i = 0; i < SETTLING; i++)
@@ -241,7 +229,7 @@ static void observer_gives_origins_on_the_vblanks(void **state)
 	struct stage *stage = *state;
 
 	need_exact_time();
-	start(stage, "nvidia-late");
+	start_habit(stage, "nvidia-late");
 	assert_ok(presentstat_pacer_create_observer(stage->handle, 0, &stage->pacer));
 	pace(stage, 16667, 1, 0);
 	rig_flip_unread(stage->rig, SETTLING);
@@ -259,7 +247,7 @@ static void variable_refresh_takes_any_length(void **state)
 	struct stage *stage = *state;
 	int64_t before_ns;
 
-	start(stage, "nvidia-late");
+	start_habit(stage, "nvidia-late");
 	assert_ok(kms_set_vrr(stage->kms, true));
 	node_next_present(&stage->rig->node);
 	assert_int_equal(start_auto(stage, length_us).grid, PRESENTSTAT_GRID_VARIABLE);

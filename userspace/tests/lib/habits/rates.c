@@ -1,20 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Frames with a time, and frames that wait for no refresh, on the test driver. */
 #include "support/queue.h"
-#include "support/habit.h"
 
 #define FILM_FRAME_NS (GUEST_SECOND * 1001 / 24000)
 #define FAST_FRAME_NS (4 * GUEST_MS)
 
 static void start(struct stage *stage, const char *habit)
 {
-	stage_stop(stage);
-	habit_start(stage->rig, habit, 60);
-	for (int i = 0; i < STAGE_BUFFERS; i++)
-		assert_ok(kms_buffer_create(stage->kms, &stage->buffers[i], KMS_WIDTH, KMS_HEIGHT,
-					    DRM_FORMAT_XRGB8888));
-	assert_ok(presentstat_open_drm(stage->kms->fd, &stage->handle));
-	stage->config.crtc_id = stage->kms->crtc_id;
+	start_habit(stage, habit);
 	make_queue(stage, 2);
 }
 

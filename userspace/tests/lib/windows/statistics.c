@@ -222,6 +222,10 @@ static void without_the_module_times_are_marked_as_reported(void **state)
 	assert_int_equal(
 		compare(&earlier, &later, (struct presentstat_schedule){ .sync_interval = 1 }).net,
 		3);
+	assert_int_equal(
+		presentstat_recovery_check(&(struct presentstat_recovery){ .queue_length = 2 },
+					   &later, later.stats.present_refresh - 3),
+		PRESENTSTAT_ADVICE_CATCH_UP);
 	frame = wait_for(desk, desk->last_id);
 	assert_bits_clear(frame.flags, PRESENTSTAT_WINDOW_FRAME_EXACT);
 	assert_near(frame.display_ns, desk_record(desk, frame.id).display_ns, 1000);
