@@ -72,7 +72,7 @@ start_mutter_desktop() {
 # start_desktop NAME: sets compositor_pid, and as_desktop_user to what runs a command as its user.
 start_desktop() {
 	as_desktop_user=(env)
-	mkdir -p -m 1777 /tmp/.X11-unix
+	install -d -m 1777 /tmp/.X11-unix
 	"start_$1_desktop"
 	export DISPLAY=:0
 }

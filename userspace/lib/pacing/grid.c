@@ -8,12 +8,6 @@
 /* No crystal is this far off; such a result is a count that jumped. */
 #define MOST_ERROR 0.01
 
-/* The library does without libm. */
-static int64_t nearest(double value)
-{
-	return (int64_t)(value < 0 ? value - 0.5 : value + 0.5);
-}
-
 static double distance(double a, double b)
 {
 	return a > b ? a - b : b - a;
@@ -91,11 +85,11 @@ void ps_grid_estimate(struct ps_grid *grid, int64_t time_ns)
 
 int64_t ps_grid_snap(const struct ps_grid *grid, int64_t time_ns)
 {
-	int64_t refreshes = nearest((time_ns - grid->anchor_ns) / grid->period_ns);
+	int64_t refreshes = ps_nearest((time_ns - grid->anchor_ns) / grid->period_ns);
 
 	if (grid->kind == PRESENTSTAT_GRID_VARIABLE)
 		return time_ns;
-	return grid->anchor_ns + nearest(refreshes * grid->period_ns);
+	return grid->anchor_ns + ps_nearest(refreshes * grid->period_ns);
 }
 
 int64_t ps_grid_ceil(const struct ps_grid *grid, int64_t time_ns)

@@ -29,6 +29,12 @@ struct ps_grid {
 	int64_t base_ns;
 };
 
+/* The library does without libm. */
+static inline int64_t ps_nearest(double value)
+{
+	return (int64_t)(value < 0 ? value - 0.5 : value + 0.5);
+}
+
 /* @display must have a mode. Until it sees a vblank, the grid runs from @now_ns. */
 void ps_grid_init(struct ps_grid *grid, const struct presentstat_display *display, int64_t now_ns);
 /* Turns a timer's grid, before it is used, into one of vblanks that DRM does not count. */

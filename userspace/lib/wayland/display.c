@@ -185,7 +185,7 @@ static void count_refreshes(struct presentstat_window *window, const struct ps_f
 	struct ps_place *own = &window->place;
 	int64_t time_ns = frame->facts.display_ns, since_ns = time_ns - own->time_ns;
 	double period_ns = window->grid.period_ns;
-	uint64_t steps = own->time_ns && since_ns > 0 ? (uint64_t)(since_ns / period_ns + 0.5) : 0;
+	uint64_t steps = own->time_ns && since_ns > 0 ? ps_nearest(since_ns / period_ns) : 0;
 	int64_t whole_ns = (int64_t)(steps * period_ns);
 	/* A compositor with no display of its own never says that a frame was synced. */
 	bool on_time = !own->synced && !place->card && llabs(since_ns - whole_ns) < period_ns / 8;

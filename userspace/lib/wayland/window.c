@@ -131,7 +131,7 @@ static uint32_t estimate_counts(const struct presentstat_window *window,
 	stats->sync = PRESENTSTAT_SYNC_NONE;
 	stats->sync_refresh = window->place.refresh;
 	stats->sync_ns = window->place.time_ns;
-	stats->period_ns = (uint64_t)(window->grid.mode_period_ns + 0.5);
+	stats->period_ns = ps_nearest(window->grid.mode_period_ns);
 	stats->valid |= PRESENTSTAT_STATS_PERIOD;
 	return PRESENTSTAT_SAMPLE_ESTIMATED;
 }
@@ -211,7 +211,7 @@ static int wait_for_predicted(struct presentstat_window *window, int64_t timeout
 		return -EOPNOTSUPP;
 	*vblank = (struct presentstat_vblank){
 		.refresh = place->refresh +
-			   (int64_t)((time_ns - place->time_ns) / window->grid.period_ns + 0.5),
+			   ps_nearest((time_ns - place->time_ns) / window->grid.period_ns),
 		.time_ns = time_ns,
 		.flags = PRESENTSTAT_VBLANK_PREDICTED,
 	};
