@@ -29,6 +29,7 @@ packages_anywhere() {
 		sender    libzstd.pc      libzstd-dev     libzstd-devel      zstd
 		tests     cmocka.pc       libcmocka-dev   libcmocka-devel    cmocka
 		tests     sdl2.pc         libsdl2-dev     SDL2-devel         sdl2
+		tests     vulkan.pc       libvulkan-dev   vulkan-loader-devel vulkan-devel
 		wayland   wayland-client.pc libwayland-dev wayland-devel     wayland
 		wayland   wayland-protocols.pc wayland-protocols wayland-protocols-devel wayland-protocols
 		tests     libsystemd.pc   libsystemd-dev  systemd-devel      systemd-libs

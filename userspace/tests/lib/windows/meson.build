@@ -2,3 +2,6 @@
 foreach name : ['displays', 'endings', 'habits', 'pacer', 'statistics']
   test_programs += executable(name, name + '.c', kwargs: on_desk)
 endforeach
+test_programs += executable('vulkan', 'vulkan.c', kwargs: on_desk + {
+  'dependencies': on_desk['dependencies'] + dependency('vulkan', include_type: 'system'),
+})
