@@ -58,6 +58,12 @@ struct frame {
 	bool drifted;
 };
 
+/* Most frames are on time, and then nothing in their @missed needs to be looked at. */
+static inline bool frame_may_have_missed(const struct frame *frame)
+{
+	return frame->time.lost_ns || frame->stalled;
+}
+
 /* The cause with the most, or CAUSE_COUNT if none has any. */
 enum cause main_cause(const int64_t missed[CAUSE_COUNT]);
 

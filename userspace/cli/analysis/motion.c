@@ -155,7 +155,7 @@ static void add_in_motion(struct motion *motion, const struct frame *frame)
 
 static void add_misses(struct motion *motion, const struct frame *frame)
 {
-	if (main_cause(frame->missed) == CAUSE_COUNT)
+	if (!frame_may_have_missed(frame) || main_cause(frame->missed) == CAUSE_COUNT)
 		return;
 	motion->late_frames++;
 	if (frame->hidden_fence)

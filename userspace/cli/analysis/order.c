@@ -8,8 +8,10 @@ static int64_t settle(struct order *order, int64_t id)
 {
 	int64_t count = id - order->settled_id;
 	uint64_t later = count < WINDOW ? order->seen >> count : 0;
-	int64_t missing = count - (__builtin_popcountll(order->seen) - __builtin_popcountll(later));
+	int64_t missing = count;
 
+	for (uint64_t came = order->seen ^ (later ? later << count : 0); came; came &= came - 1)
+		missing--;
 	order->settled_id = id;
 	order->seen = later;
 	return order->follows_presents ? missing : 0;

@@ -35,12 +35,20 @@ static void a_new_mode_ends_a_wait(void **state)
 	struct presentstat_pacing pacing;
 
 	expect_one_disjoint_sample(desk);
-	tell_sway("output * mode --custom 640x480@90Hz");
+	tell_sway("output * mode --custom 640x480@120Hz");
 	assert_refused(run_until_error(desk), ESTALE);
 	expect_to_resume(desk);
 	expect_one_disjoint_sample(desk);
 	assert_ok(presentstat_pacer_get_pacing(desk->pacer, &pacing));
-	assert_int_equal(pacing.refreshes, 3);
+	assert_int_equal(pacing.refreshes, 4);
+	for (uint32_t refreshes = 3; refreshes <= 5; refreshes += 2) {
+		assert_ok(presentstat_pacer_set_interval(desk->pacer,
+							 refreshes == 3 ? 25000 : 41667, 1, 0));
+		for (int i = 0; i < 4; i++)
+			desk_render(desk, GUEST_MS);
+		assert_int_equal(desk_record(desk, desk->last_id).refresh,
+				 desk_record(desk, desk->last_id - 1).refresh + refreshes);
+	}
 }
 
 static void a_display_that_is_switched_off_ends_a_wait(void **state)

@@ -49,9 +49,8 @@ static void expect_even(struct desk *desk, int64_t render_ns, unsigned int refre
 		assert_int_equal(record.refresh,
 				 desk_record(desk, first_id).refresh + i * refreshes);
 		assert_near(record.display_ns, tokens[i].deadline_ns, 2000);
-		if (latency)
-			assert_near(record.display_ns - tokens[i].origin_ns,
-				    latency * desk_period_ns(desk), 2000);
+		assert_near(record.display_ns - tokens[i].origin_ns, latency * desk_period_ns(desk),
+			    2000);
 	}
 }
 
@@ -72,11 +71,11 @@ static void lengths_snap_to_the_windows_display(void **state)
 
 static void early_frames_are_held_for_their_deadlines(void **state)
 {
-	struct desk *desk = start(state, 16667, 3);
+	struct desk *desk = start(state, 16667, 2);
 
 	assert_ok(presentstat_pacer_schedule_origin(desk->pacer, 0));
 	settle(desk, SETTLING, GUEST_MS);
-	expect_even(desk, GUEST_MS, 1, 0);
+	expect_even(desk, GUEST_MS, 1, 2);
 }
 
 static void slow_frames_keep_an_even_30_fps(void **state)

@@ -116,6 +116,27 @@ static void four_stalls_give_their_exact_repeats(void **state)
 	}
 }
 
+static void the_sync_count_shows_a_frame_that_is_a_refresh_late(void **state)
+{
+	struct desk *desk = start(state);
+	uint32_t last = 0, steps[3] = { 0 };
+
+	for (int i = 0; i < 10; i++) {
+		struct presentstat_d3d_sample d3d;
+		struct presentstat_sample sample;
+
+		play(desk, 1, i == 5 ? 2 : 1);
+		wait_for(desk, desk->last_id - 1);
+		sample = true_sample(desk);
+		presentstat_sample_to_d3d(&sample, 0, &d3d);
+		if (i && d3d.stats.SyncRefreshCount - last < ARRAY_SIZE(steps))
+			steps[d3d.stats.SyncRefreshCount - last]++;
+		last = d3d.stats.SyncRefreshCount;
+	}
+	assert_int_equal(steps[1], 8);
+	assert_int_equal(steps[2], 1);
+}
+
 /* Five frames with ids 1, 2, 3, 7 and 8 above the last. The third may be replaced at once. */
 static int64_t net_with_gaps(struct desk *desk, bool replaces, unsigned int refreshes)
 {
@@ -285,6 +306,7 @@ int main(void)
 		DESK_TEST(nothing_is_claimed_before_the_first_frame),
 		DESK_TEST(a_perfect_30_fps_has_none_dropped),
 		DESK_TEST(four_stalls_give_their_exact_repeats),
+		DESK_TEST(the_sync_count_shows_a_frame_that_is_a_refresh_late),
 		DESK_TEST(ids_with_gaps_show_drops_and_repeats),
 		DESK_TEST(waits_give_the_modules_frames_and_vblanks),
 		DESK_TEST(recovery_advises_by_a_windows_lateness),
