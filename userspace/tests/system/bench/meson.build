@@ -6,3 +6,4 @@ foreach name : [
 endforeach
 test_programs += executable('pacing', 'pacing.c', kwargs: inside_library)
 test_programs += executable('window-pacing', 'window-pacing.c', kwargs: on_desk)
+test_programs += executable('copier', 'copier.c', kwargs: on_desk)
