@@ -36,8 +36,9 @@ The last two are not for running by hand.
 
 # FILES
 
-$XDG_RUNTIME_DIR/wayland-N-presentstat
-	The socket to which a program under *presentstat run* connects.
+$XDG_RUNTIME_DIR/wayland-N, $XDG_RUNTIME_DIR/wayland-N.lock
+	The socket to which a program under *presentstat run* connects, and the lock
+	that keeps a compositor from taking its name.
 
 $XDG_RUNTIME_DIR/presentstat-N
 	The socket by which *top* and *record* find a relay. The relay answers only

@@ -7,12 +7,20 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "relay/journal/greeting.h"
 #include "relay/wayland/heirs.h"
 
-static bool has_variable(long pid, const char *wanted)
+/* Copies the value if @variable begins with @start. */
+static void take_value(const char *variable, const char *start, char value[PATH_MAX])
 {
-	char path[32], *variable = NULL;
-	bool found = false;
+	if (!strncmp(variable, start, strlen(start)))
+		snprintf(value, PATH_MAX, "%s", variable + strlen(start));
+}
+
+static bool is_led_to(long pid, const char *socket_path)
+{
+	char path[32], display[PATH_MAX] = "", directory[PATH_MAX] = "", *variable = NULL;
+	struct sockaddr_un address;
 	size_t size = 0;
 	FILE *file;
 
@@ -20,27 +28,28 @@ static bool has_variable(long pid, const char *wanted)
 	file = fopen(path, "re");
 	if (!file)
 		return false;
-	while (!found && getdelim(&variable, &size, '\0', file) > 0)
-		found = !strcmp(variable, wanted);
+	while (getdelim(&variable, &size, '\0', file) > 0) {
+		take_value(variable, "WAYLAND_DISPLAY=", display);
+		take_value(variable, "XDG_RUNTIME_DIR=", directory);
+	}
 	free(variable);
 	fclose(file);
-	return found;
+	return socket_address(&address, directory, display) &&
+	       !strcmp(address.sun_path, socket_path);
 }
 
-int find_heir(const char *display)
+int find_heir(const char *path)
 {
 	DIR *processes = opendir("/proc");
 	const struct dirent *process;
-	char wanted[128];
 	int pidfd = -1;
 
 	if (!processes)
 		return -1;
-	snprintf(wanted, sizeof(wanted), "WAYLAND_DISPLAY=%s", display);
 	while (pidfd < 0 && (process = readdir(processes))) {
 		long pid = strtol(process->d_name, NULL, 10);
 
-		if (pid && has_variable(pid, wanted))
+		if (pid && is_led_to(pid, path))
 			pidfd = syscall(SYS_pidfd_open, pid, 0);
 	}
 	closedir(processes);

@@ -3,7 +3,7 @@
 #ifndef RELAY_HEIRS_H
 #define RELAY_HEIRS_H
 
-/* Returns a pidfd of one process whose WAYLAND_DISPLAY is @display, or -1. */
-int find_heir(const char *display);
+/* Returns a pidfd of one process whose environment leads to the socket at @path, or -1. */
+int find_heir(const char *path);
 
 #endif

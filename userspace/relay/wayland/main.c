@@ -19,17 +19,11 @@
 #include "relay/journal/greeting.h"
 #include "relay/wayland/heirs.h"
 #include "relay/wayland/link.h"
+#include "relay/wayland/listener.h"
 
-#define BACKLOG 128
-#define NAME_TRIES 1000
 /* A process has no environment while it is in exec(), so a search that finds none is repeated. */
 #define SECOND_SEARCH_MS 30
 #define SHORTEST_SLICE_NS 100000
-
-struct listener {
-	int fd;
-	struct sockaddr_un address;
-};
 
 static struct {
 	int epoll;
@@ -50,31 +44,10 @@ static bool watch(int *fd)
 			  &(struct epoll_event){ EPOLLIN, { .ptr = fd } });
 }
 
-static bool listen_in(struct listener *listener, const char *directory, const char *prefix,
-		      const char *suffix, int type)
-{
-	char name[sizeof(relay.greeting.display)];
-
-	listener->fd = socket(AF_UNIX, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-	for (int number = getpid(); listener->fd >= 0 && number < getpid() + NAME_TRIES; number++) {
-		snprintf(name, sizeof(name), "%s%d%s", prefix, number, suffix);
-		errno = ENAMETOOLONG;
-		if (socket_address(&listener->address, directory, name) &&
-		    !bind(listener->fd, (void *)&listener->address, sizeof(listener->address)))
-			return !listen(listener->fd, BACKLOG) && watch(&listener->fd) &&
-			       /* This is what tells a reader that it can now connect. */
-			       !chmod(listener->address.sun_path, S_IRUSR | S_IWUSR);
-		if (errno != EADDRINUSE)
-			break;
-	}
-	listener->address.sun_path[0] = '\0';
-	return false;
-}
-
 static void remove_sockets(void)
 {
-	unlink(relay.clients.address.sun_path);
-	unlink(relay.readers.address.sun_path);
+	listener_remove(&relay.clients);
+	listener_remove(&relay.readers);
 }
 
 static int accept_from(const struct listener *listener)
@@ -138,7 +111,7 @@ static void serve(void)
 		bool unneeded = !relay.links && relay.keeper < 0;
 
 		if (unneeded && relay.clients.fd >= 0) {
-			relay.keeper = find_heir(relay.greeting.display);
+			relay.keeper = find_heir(relay.clients.address.sun_path);
 			unneeded = relay.keeper < 0 || !watch(&relay.keeper);
 		}
 		searches = unneeded ? searches + 1 : 0;
@@ -176,18 +149,16 @@ static bool set_up(const char *directory, const char *compositor, bool take, con
 	if (!relay.journal || pipe(lifeline) || !watch(&relay.keeper))
 		return false;
 	relay.greeting.lifeline_fd = lifeline[0];
-	/* Sandboxes let a socket in only if its name is like a compositor's. */
 	if (compositor[0]) {
 		if (!socket_address(&relay.compositor, "", compositor) ||
-		    !listen_in(&relay.clients, directory, "wayland-", "-presentstat", SOCK_STREAM))
+		    !listen_for_clients(&relay.clients, directory) || !watch(&relay.clients.fd))
 			return false;
 		snprintf(relay.greeting.display, sizeof(relay.greeting.display), "%s",
 			 basename(relay.clients.address.sun_path));
 	}
 	relay.links = take && link_open(relay.epoll, relay.journal, CLIENT_FD, SERVER_FD);
-	return relay.links == take &&
-	       listen_in(&relay.readers, directory, READER_SOCKET_PREFIX, "", SOCK_SEQPACKET) &&
-	       greeting_send(STARTER_FD, &relay.greeting);
+	return relay.links == take && listen_for_readers(&relay.readers, directory) &&
+	       watch(&relay.readers.fd) && greeting_send(STARTER_FD, &relay.greeting);
 }
 
 /* The status of the first process is 0 or an errno. */
