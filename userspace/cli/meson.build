@@ -85,6 +85,7 @@ command_sources = files(
   'util/private.c',
   'util/put.c',
   'util/text.c',
+  'util/witness.c',
   'view/compare.c',
   'view/figures.c',
   'view/graph.c',

@@ -10,6 +10,7 @@
 #include "cli/util/child.h"
 #include "cli/util/message.h"
 #include "cli/util/sleep.h"
+#include "cli/util/witness.h"
 
 #define STATUS_CANNOT_RUN 126
 #define STATUS_NOT_FOUND 127
@@ -27,11 +28,10 @@ static bool is_ignored(int number)
 	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN;
 }
 
-/* The terminal's keys signal the whole process group, and twice often means "abort". */
-static bool got_it_too(pid_t pid, int number, int code)
+/* A terminal, a shell's job control and timeout(1) signal the group; twice often means "abort". */
+static bool got_it_too(pid_t pid, int number, pid_t sender)
 {
-	return (number == SIGINT || number == SIGQUIT) && code == SI_KERNEL &&
-	       getpgid(pid) == getpgrp();
+	return witness_saw(number, sender) && getpgid(pid) == getpgrp();
 }
 
 /* In a handler, since an output that nobody reads can hold us up for any time. */
@@ -43,7 +43,7 @@ static void pass_on(int number, siginfo_t *info, void *context)
 	(void)context;
 	if (waitid(P_PID, stood_in_for, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid)
 		alarm(GRACE_S);
-	else if (info->si_pid != stood_in_for && !got_it_too(stood_in_for, number, info->si_code))
+	else if (!got_it_too(stood_in_for, number, info->si_pid) && info->si_pid != stood_in_for)
 		kill(stood_in_for, number);
 	errno = error;
 }
@@ -55,10 +55,11 @@ void child_stand_in(struct child *child)
 
 	stood_in_for = child->pid;
 	sigemptyset(&signals);
-	for (size_t i = 0; i < COUNT_OF(passed_on); i++) {
-		sigaction(passed_on[i], &action, NULL);
+	for (size_t i = 0; i < COUNT_OF(passed_on); i++)
 		sigaddset(&signals, passed_on[i]);
-	}
+	action.sa_mask = signals;
+	for (size_t i = 0; i < COUNT_OF(passed_on); i++)
+		sigaction(passed_on[i], &action, NULL);
 	sigprocmask(SIG_UNBLOCK, &signals, NULL);
 	/* Or it would take some of them from the handler. */
 	sigemptyset(&signals);
@@ -120,8 +121,11 @@ int child_start(struct child *child, char **command, bool stdout_to_stderr)
 {
 	int error = spawn(child, command, stdout_to_stderr);
 
-	if (!error)
+	if (!error) {
+		/* Only now, so that it sees no signal that the command missed. */
+		witness_start();
 		return 0;
+	}
 	message("cannot run %s: %s", command[0], strerror(error));
 	return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
 }
@@ -136,7 +140,7 @@ void child_poll(struct child *child)
 		if (info.ssi_signo == SIGCHLD)
 			continue;
 		child->stop_signal = info.ssi_signo;
-		child->command_got_signal = got_it_too(child->pid, info.ssi_signo, info.ssi_code);
+		child->command_got_signal = got_it_too(child->pid, info.ssi_signo, info.ssi_pid);
 	}
 	/* The others are orphans that came to us. */
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {

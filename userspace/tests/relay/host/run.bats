@@ -27,7 +27,7 @@ relay_pid() {
 }
 
 no_relay() {
-	! compgen -G "$XDG_RUNTIME_DIR/*presentstat*"
+	! { compgen -G "$XDG_RUNTIME_DIR/presentstat-*" || compgen -G "$XDG_RUNTIME_DIR/wayland-*"; } >/dev/null
 }
 
 start_compositor() {
@@ -41,6 +41,32 @@ start_run() {
 	presentstat run "$@" >said 2>report 3>&- &
 	runner=$!
 	await grep -q ready said
+}
+
+# start_listener SUBCOMMAND...: in a group of its own, around a program that says which signals it gets.
+start_listener() {
+	local program='$| = 1; $SIG{$_} = sub { print "@_\n"; exit if "@_" eq "PROF" } for qw(HUP TERM PROF);
+		print "ready $$\n"; sleep 1 while 1'
+	setsid presentstat "$@" -- perl -e "$program" >said 2>report 3>&- &
+	runner=$!
+	await grep -q ready said
+	await pgrep -P $runner -x signal-witness
+	read -r _ listener <said
+}
+
+# The program has taken the signal before presentstat sees it, so that two cannot merge into one.
+signal_group() {
+	kill -STOP $runner
+	kill "-$1" -- -$runner
+	await grep -q "$1" said
+	kill -CONT $runner
+}
+
+# heard SIGNAL...: ends the program. Of signals that are pending, the highest number comes last.
+heard() {
+	kill -PROF "$listener"
+	await grep -q PROF said
+	[ "$(tail -n +2 said | xargs)" = "$* PROF" ]
 }
 
 @test "the program keeps its input, output and status, and the report goes to standard error" {
@@ -59,7 +85,8 @@ start_run() {
 
 @test "the program gets no file, blocked signal or variable of ours, but for its display" {
 	start_compositor
-	local look='ls /proc/$$/fd; grep -E "^Sig(Blk|Ign)" /proc/$$/status; env | grep -vE "^(_|WAYLAND_DISPLAY)="'
+	# A shell blocks every signal while it starts a child.
+	local look='ls /proc/$$/fd; env | grep -vE "^(_|WAYLAND_DISPLAY)="; exec grep -E "^Sig(Blk|Ign)" /proc/$$/status'
 	sh -c "$look" >plain
 	presentstat run -o run.jsonl -- sh -c "$look" >measured
 	diff plain measured
@@ -88,6 +115,56 @@ start_run() {
 	wait $runner || [ $? = 9 ]
 	grep 'Frames  *[0-9]* shown' report
 	run -137 presentstat run -- sh -c 'kill -KILL $$'
+}
+
+@test "a signal to the whole process group reaches the program once" {
+	start_listener run
+	signal_group HUP
+	kill -TERM $runner
+	await grep -q TERM said
+	heard HUP TERM
+	wait $runner
+	no_witness() { ! pgrep -g $runner -x signal-witness -r S,R; }
+	await no_witness
+}
+
+@test "so it does under record" {
+	start_compositor
+	start_run -- window -w
+	local other=$runner
+	rm said
+	start_listener record -o group.jsonl
+	signal_group HUP
+	await grep -q wrote report
+	kill -TERM $runner
+	wait $runner
+	heard HUP
+	kill $other
+}
+
+@test "a signal to every process that is called presentstat reaches the program" {
+	start_listener run
+	pkill -HUP -g $runner presentstat
+	await grep -q HUP said
+	pkill -TERM -g $runner -f presentstat
+	await grep -q TERM said
+	heard HUP TERM
+	wait $runner
+}
+
+@test "the relay's socket has a name that sandboxes let in, and takes no other's" {
+	start_compositor
+	local name='echo $WAYLAND_DISPLAY; flock -n $XDG_RUNTIME_DIR/$WAYLAND_DISPLAY.lock true || window -n 1'
+	run -0 --separate-stderr presentstat run -o run.jsonl -- sh -c "$name"
+	[ "$output" = wayland-9 ]
+	report_says run.jsonl '.frames == 1'
+	await no_relay
+	touch "$XDG_RUNTIME_DIR"/wayland-{9.lock,8}
+	[ "$(presentstat run -- sh -c "$name")" = wayland-7 ]
+	await test ! -e "$XDG_RUNTIME_DIR/wayland-7.lock"
+	touch "$XDG_RUNTIME_DIR"/wayland-{2..7}
+	[ "$(presentstat run -- sh -c "$name")" = wayland-10 ]
+	rm "$XDG_RUNTIME_DIR"/wayland-{9.lock,{2..8}}
 }
 
 @test "the program goes on, and can connect again, after the recorder is killed" {
@@ -134,6 +211,18 @@ start_run() {
 	report_says past.jsonl '.frames >= 58 and .lost == 0'
 }
 
+@test "so does one that was given a whole path, but not one of another runtime directory" {
+	start_compositor
+	WAYLAND_DISPLAY=$XDG_RUNTIME_DIR/scripted presentstat run -- sh -c '
+		(until [ -e go ]; do sleep 0.1; done; exec window -w -n 1) >said 2>&1 3>&- &'
+	touch go
+	await grep -qx 'done' said
+	await no_relay
+	presentstat run -- env XDG_RUNTIME_DIR=/elsewhere sh -c 'sleep 1000 >said 2>&1 3>&- & echo $! >pid'
+	await no_relay
+	kill "$(<pid)"
+}
+
 @test "a compositor with no wp_presentation runs the program, and the report says what is missing" {
 	start_compositor none
 	run -0 presentstat run -- window -n 20
@@ -177,7 +266,7 @@ start_run() {
 	[ "$(id -u)" = 0 ] || skip "it takes root to be another user"
 	start_compositor
 	start_run -- window -w
-	[ "$(stat -c %a "$XDG_RUNTIME_DIR"/*presentstat* | sort -u)" = 600 ]
+	[ "$(stat -c %a "$XDG_RUNTIME_DIR"/{presentstat,wayland}-* | sort -u)" = 600 ]
 	chmod -R a+rwx "$XDG_RUNTIME_DIR"
 	local greeting='use Socket; socket(S, AF_UNIX, SOCK_SEQPACKET, 0); connect(S, sockaddr_un($ARGV[0])) or die; print sysread(S, $_, 99)'
 	[ "$(perl -e "$greeting" "$XDG_RUNTIME_DIR"/presentstat-*)" = 64 ]
