@@ -10,6 +10,7 @@ if presentstat.found()
   # The command finds its helpers beside itself.
   helper = {'include_directories': relay_includes, 'install': true}
   executable('presentstat-relay', relay_sources, dependencies: [journal, drm_headers], kwargs: helper)
+  executable('presentstat-witness', witness_sources, dependencies: drm_headers, kwargs: helper)
   executable('presentstat-xwayland', xwayland_sources, dependencies: journal, kwargs: helper)
   executable('presentstat-x11', x11_sources, dependencies: [journal, drm_headers, xcb], kwargs: helper)
   install_data('../completion/presentstat.bash', rename: 'presentstat',

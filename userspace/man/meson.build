@@ -13,7 +13,8 @@ foreach page : pages
     install: true, install_dir: get_option('mandir') / 'man' + page.split('.')[1])
 endforeach
 # One page covers the three helpers, and is found under the name of each.
-foreach page : ['presentstat-relay.1', 'presentstat-x11.1', 'presentstat-xwayland.1']
+foreach page : ['presentstat-relay.1', 'presentstat-witness.1', 'presentstat-x11.1',
+  'presentstat-xwayland.1']
   custom_target(page, input: 'presentstat-xwayland.1.scd', output: page, command: scdoc, feed: true,
     capture: true, install: true, install_dir: get_option('mandir') / 'man1')
 endforeach

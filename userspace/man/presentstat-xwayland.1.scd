@@ -3,7 +3,7 @@ presentstat-xwayland(1)
 
 # NAME
 
-presentstat-xwayland, presentstat-relay, presentstat-x11 - let presentstat see windows
+presentstat-xwayland, presentstat-relay, presentstat-x11, presentstat-witness - presentstat's helpers
 
 # SYNOPSIS
 
@@ -11,7 +11,7 @@ presentstat-xwayland, presentstat-relay, presentstat-x11 - let presentstat see w
 
 # DESCRIPTION
 
-These three programs must be in the same directory as *presentstat*(1).
+These four programs must be in the same directory as *presentstat*(1).
 
 *presentstat-xwayland*
 	A compositor starts this in place of *Xwayland*(1), so that X11 programs get
@@ -25,14 +25,18 @@ These three programs must be in the same directory as *presentstat*(1).
 	This passes messages between Wayland programs and their compositor, and notes
 	when each frame was committed and shown. *presentstat run* and
 	*presentstat-xwayland* start it, and it ends once no program needs it. Killing
-	it would disconnect its programs, so it ignores SIGINT, SIGTERM, SIGHUP and
-	SIGQUIT.
+	it would disconnect its programs, so it ignores every signal that it can.
 
 *presentstat-x11*
 	This listens to the X server's Present events. *presentstat*'s *run*, *top*
 	and *record* each start one, which ends with them.
 
-The last two are not for running by hand.
+*presentstat-witness*
+	This idles beside a program that *run* or *record* has started, under the
+	name signal-witness. A signal that reaches it too went to the whole process
+	group, and is not passed on to the program a second time.
+
+The last three are not for running by hand.
 
 # FILES
 

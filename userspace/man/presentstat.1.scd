@@ -122,7 +122,8 @@ module, and read files that gzip, zstd or xz has compressed.
 0 for success, 1 for an error, 2 for bad usage and 3 for *--fail-on*.
 *run* passes on the program's status, and so does *record* when the program's
 exit ends the recording: 128 + N if signal N killed it, 126 if it could not be
-run, and 127 if it was not found.
+run, and 127 if it was not found. *run* ends by that signal itself, which a shell
+shows as the same number.
 
 # EXAMPLES
 

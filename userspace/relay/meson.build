@@ -20,6 +20,7 @@ wayland_sources = helper_clock + files(
   'wayland/surface.c',
 )
 relay_sources = wayland_sources + files('wayland/heirs.c', 'wayland/listener.c', 'wayland/main.c')
+witness_sources = helper_clock + files('witness/main.c')
 xwayland_sources = files('xwayland.c')
 x11_sources = helper_clock + files('x11/ask.c', 'x11/main.c', 'x11/tree.c')
 

@@ -10,7 +10,7 @@
 #include "cli/cmd/commands.h"
 #include "cli/live/watch.h"
 #include "cli/recording/write.h"
-#include "cli/util/child.h"
+#include "cli/cmd/child.h"
 #include "cli/util/output.h"
 #include "cli/view/text.h"
 
@@ -224,6 +224,7 @@ static int run_program(int argc, char **argv)
 			output_abandon(run.output);
 	}
 	analysis_free(&run.analysis);
+	child_die_likewise(&run.child, run.command[0]);
 	return status;
 }
 

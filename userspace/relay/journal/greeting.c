@@ -131,13 +131,13 @@ pid_t helper_start(char *const *argv, char *const *environment, const int connec
 
 void helper_detach(int last_fd)
 {
-	static const int ignored[] = { SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM };
+	sigset_t signals;
 	int null;
 
-	for (size_t i = 0; i < sizeof(ignored) / sizeof(ignored[0]); i++)
-		signal(ignored[i], SIG_IGN);
-	/* Not a session, which is a scheduling group too: that makes each wake-up a tenth dearer.
-	 */
+	/* pkill sends us whatever is meant for presentstat. */
+	sigfillset(&signals);
+	sigprocmask(SIG_SETMASK, &signals, NULL);
+	/* Not a session: as a scheduling group, that makes each wake-up a tenth dearer. */
 	setpgid(0, 0);
 	closefrom(last_fd + 1);
 	/* Or a pipeline, and an unmount, would wait for us. */

@@ -10,6 +10,10 @@
 #include "relay/journal/greeting.h"
 #include "relay/wayland/heirs.h"
 
+#define MOST_HEIRS 64
+
+static int heirs[MOST_HEIRS], heir_count;
+
 /* Copies the value if @variable begins with @start. */
 static void take_value(const char *variable, const char *start, char value[PATH_MAX])
 {
@@ -17,7 +21,7 @@ static void take_value(const char *variable, const char *start, char value[PATH_
 		snprintf(value, PATH_MAX, "%s", variable + strlen(start));
 }
 
-static bool is_led_to(long pid, const char *socket_path)
+static bool is_led_to(long pid, const void *socket_path)
 {
 	char path[32], display[PATH_MAX] = "", directory[PATH_MAX] = "", *variable = NULL;
 	struct sockaddr_un address;
@@ -38,20 +42,50 @@ static bool is_led_to(long pid, const char *socket_path)
 	       !strcmp(address.sun_path, socket_path);
 }
 
-int find_heir(const char *path)
+/* The starter's X11 helper is its child too. */
+static bool is_orphan_of(long pid, const void *starter)
+{
+	char path[32], line[128] = "";
+	const char *after_name;
+	FILE *file;
+
+	snprintf(path, sizeof(path), "/proc/%ld/stat", pid);
+	file = fopen(path, "re");
+	if (!file)
+		return false;
+	after_name = fread(line, 1, sizeof(line) - 1, file) ? strrchr(line, ')') : NULL;
+	fclose(file);
+	return after_name &&
+	       strtol(after_name + strlen(") S"), NULL, 10) == *(const pid_t *)starter &&
+	       !strstr(line, "(presentstat-x11)");
+}
+
+/* Adds processes that pass @test to the heirs, until there are @most. */
+static void search(bool (*test)(long pid, const void *data), const void *data, int most)
 {
 	DIR *processes = opendir("/proc");
 	const struct dirent *process;
-	int pidfd = -1;
 
 	if (!processes)
-		return -1;
-	while (pidfd < 0 && (process = readdir(processes))) {
+		return;
+	while (heir_count < most && (process = readdir(processes))) {
 		long pid = strtol(process->d_name, NULL, 10);
+		int pidfd = pid && test(pid, data) ? (int)syscall(SYS_pidfd_open, pid, 0) : -1;
 
-		if (pid && is_led_to(pid, path))
-			pidfd = syscall(SYS_pidfd_open, pid, 0);
+		if (pidfd >= 0)
+			heirs[heir_count++] = pidfd;
 	}
 	closedir(processes);
-	return pidfd;
+}
+
+void note_orphans(pid_t starter)
+{
+	search(is_orphan_of, &starter, MOST_HEIRS);
+}
+
+int find_heir(const char *path)
+{
+	if (!heir_count)
+		search(is_led_to, path, 1);
+	return heir_count ? heirs[--heir_count] : -1;
 }

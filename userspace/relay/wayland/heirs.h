@@ -3,7 +3,14 @@
 #ifndef RELAY_HEIRS_H
 #define RELAY_HEIRS_H
 
-/* Returns a pidfd of one process whose environment leads to the socket at @path, or -1. */
+#include <sys/types.h>
+
+/*
+ * Notes what a command left running, which has come to @starter. Environments do not tell of all:
+ * Chromium overwrites its own, and a set-uid program's cannot be read.
+ */
+void note_orphans(pid_t starter);
+/* Returns a pidfd of one of those, or of a process whose environment leads to @path; or -1. */
 int find_heir(const char *path);
 
 #endif

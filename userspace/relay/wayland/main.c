@@ -86,6 +86,17 @@ static void greet_reader(void)
 	close(reader);
 }
 
+static void lose_keeper(void)
+{
+	struct ucred starter;
+
+	if (!getsockopt(relay.keeper, SOL_SOCKET, SO_PEERCRED, &starter,
+			&(socklen_t){ sizeof(starter) }) &&
+	    relay.clients.fd >= 0)
+		note_orphans(starter.pid);
+	file_drop(&relay.keeper);
+}
+
 static void handle(const struct epoll_event *event)
 {
 	struct side *side = event->data.ptr;
@@ -95,7 +106,7 @@ static void handle(const struct epoll_event *event)
 	} else if (event->data.ptr == &relay.readers.fd) {
 		greet_reader();
 	} else if (event->data.ptr == &relay.keeper) {
-		file_drop(&relay.keeper);
+		lose_keeper();
 	} else if (!link_serve(side, event->events)) {
 		link_close(side->link);
 		relay.links--;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "cli/util/child.h"
+#include "cli/cmd/child.h"
 #include "cli/cmd/record/remarks.h"
 #include "cli/cmd/record/run.h"
 #include "cli/live/watch.h"

@@ -117,6 +117,15 @@ heard() {
 	run -137 presentstat run -- sh -c 'kill -KILL $$'
 }
 
+@test "run ends by the signal that ended the program, after the report and with no core" {
+	ending() { perl -e 'system @ARGV; print $?' presentstat run -- "$@" 2>report; }
+	[ "$(ending sh -c 'exit 139')" = $((139 << 8)) ]
+	[ "$(ending sh -c 'kill -TERM $$')" = 15 ]
+	ulimit -Sc hard
+	[ "$(ending sh -c 'ulimit -c 0; kill -SEGV $$')" = 11 ]
+	[[ $(<report) == 'No frames seen'*'sh was ended by a signal: Segmentation fault' ]]
+}
+
 @test "a signal to the whole process group reaches the program once" {
 	start_listener run
 	signal_group HUP
@@ -124,8 +133,7 @@ heard() {
 	await grep -q TERM said
 	heard HUP TERM
 	wait $runner
-	no_witness() { ! pgrep -g $runner -x signal-witness -r S,R; }
-	await no_witness
+	run -1 pgrep -g $runner
 }
 
 @test "so it does under record" {
@@ -144,6 +152,7 @@ heard() {
 
 @test "a signal to every process that is called presentstat reaches the program" {
 	start_listener run
+	[ ! "/proc/$(pgrep -P $runner -x signal-witness)/exe" -ef /proc/$runner/exe ]
 	pkill -HUP -g $runner presentstat
 	await grep -q HUP said
 	pkill -TERM -g $runner -f presentstat
@@ -174,10 +183,10 @@ heard() {
 	await grep -q again said
 }
 
-@test "no signal to stop ends the relay under a program" {
+@test "no signal that can be ignored ends the relay under a program" {
 	start_compositor
 	start_run -- window -w -n 120
-	for signal in HUP INT QUIT TERM; do kill -$signal "$(relay_pid)"; done
+	for signal in HUP INT QUIT TERM USR1 ALRM TSTP RTMIN; do kill -$signal "$(relay_pid)"; done
 	wait $runner
 	grep 'Frames  *120 shown' report
 }
@@ -211,16 +220,29 @@ heard() {
 	report_says past.jsonl '.frames >= 58 and .lost == 0'
 }
 
-@test "so does one that was given a whole path, but not one of another runtime directory" {
+@test "so does a daemon that overwrites its environment, as Chromium does" {
 	start_compositor
-	WAYLAND_DISPLAY=$XDG_RUNTIME_DIR/scripted presentstat run -- sh -c '
-		(until [ -e go ]; do sleep 0.1; done; exec window -w -n 1) >said 2>&1 3>&- &'
+	local daemon='$0 = "daemon" x 100000; exit if fork; select undef, undef, undef, 0.1 until -e "go"; exec qw(window -w -n 1)'
+	presentstat run -- perl -e "$daemon" >said 3>&-
 	touch go
 	await grep -qx 'done' said
-	await no_relay
-	presentstat run -- env XDG_RUNTIME_DIR=/elsewhere sh -c 'sleep 1000 >said 2>&1 3>&- & echo $! >pid'
-	await no_relay
-	kill "$(<pid)"
+}
+
+@test "so does any process that is given its name or its path, but none of another runtime directory" {
+	start_compositor
+	XDG_RUNTIME_DIR=/elsewhere WAYLAND_DISPLAY=wayland-9 sleep 1000 3>&- &
+	local stranger=$! heir
+	for name in wayland-9 "$XDG_RUNTIME_DIR/wayland-9"; do
+		rm -f go
+		WAYLAND_DISPLAY=$name sh -c 'echo ready; until [ -e go ]; do sleep 0.1; done; window -n 1' >"said-${#name}" 3>&- &
+		heir=$!
+		await grep -q ready "said-${#name}"
+		presentstat run -- true
+		touch go
+		wait $heir
+		await no_relay
+	done
+	kill $stranger
 }
 
 @test "a compositor with no wp_presentation runs the program, and the report says what is missing" {

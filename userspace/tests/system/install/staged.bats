@@ -87,7 +87,7 @@ holds_the_staged_files() {
 
 @test "each helper is beside the command, and has a manual page that names it" {
 	local helper
-	for helper in presentstat-{relay,x11,xwayland}; do
+	for helper in presentstat-{relay,witness,x11,xwayland}; do
 		[ -x "$STAGED/usr/bin/$helper" ]
 		grep -A3 '^\.SH NAME' "$STAGED/usr/share/man/man1/$helper.1" | tr -d '\134' | grep -w "$helper"
 	done

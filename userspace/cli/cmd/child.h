@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The signals that end a recording, and the command that it may run. */
-#ifndef CLI_UTIL_CHILD_H
-#define CLI_UTIL_CHILD_H
+#ifndef CLI_CMD_CHILD_H
+#define CLI_CMD_CHILD_H
 
 #include <signal.h>
 #include <stdbool.h>
@@ -15,6 +15,8 @@ struct child {
 	pid_t pid;
 	/* As a shell would give it, once the command has exited; else -1. */
 	int status;
+	/* The signal that ended the command, or 0. */
+	int fatal_signal;
 	/* The latest signal that asked us to stop, or 0. */
 	int stop_signal;
 	bool command_got_signal;
@@ -31,6 +33,9 @@ void child_stand_in(struct child *child);
 
 /* Updates @status and @stop_signal, without blocking. */
 void child_poll(struct child *child);
+
+/* If a signal ended the command, it ends us too: only then does a script stop at Ctrl-C. */
+void child_die_likewise(const struct child *child, const char *name);
 
 /* Returns once the command has exited, a signal has asked us to stop, or @until_ns has come. */
 void child_wait(struct child *child, int64_t until_ns);

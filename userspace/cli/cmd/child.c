@@ -3,14 +3,15 @@
 #include <fcntl.h>
 #include <presentstat.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/util/child.h"
+#include "cli/cmd/child.h"
+#include "cli/cmd/witness.h"
 #include "cli/util/message.h"
 #include "cli/util/sleep.h"
-#include "cli/util/witness.h"
 
 #define STATUS_CANNOT_RUN 126
 #define STATUS_NOT_FOUND 127
@@ -147,9 +148,30 @@ void child_poll(struct child *child)
 		if (pid != child->pid)
 			continue;
 		child->pid = 0;
-		child->status = WIFSIGNALED(status) ? STATUS_SIGNAL_BASE + WTERMSIG(status) :
+		child->fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+		child->status = child->fatal_signal ? STATUS_SIGNAL_BASE + child->fatal_signal :
 						      WEXITSTATUS(status);
+		witness_stop();
 	}
+}
+
+void child_die_likewise(const struct child *child, const char *name)
+{
+	int number = child->fatal_signal;
+	sigset_t signals;
+
+	if (!number)
+		return;
+	/* A shell will put our name to it. */
+	if (number != SIGINT && number != SIGPIPE)
+		message("%s was ended by a signal: %s", name, strsignal(number));
+	/* No core of ours is to pass for the command's. */
+	prctl(PR_SET_DUMPABLE, 0);
+	signal(number, SIG_DFL);
+	sigemptyset(&signals);
+	sigaddset(&signals, number);
+	sigprocmask(SIG_UNBLOCK, &signals, NULL);
+	raise(number);
 }
 
 void child_wait(struct child *child, int64_t until_ns)
