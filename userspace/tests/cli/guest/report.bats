@@ -46,6 +46,7 @@ reads() {
 
 # The first commit of a thread has no scheduler's times, and only a slow one has its worker's.
 @test "the benchmark's frames have the keys that record writes" {
+	[ -e /proc/self/schedstat ] || skip "this kernel has no CONFIG_SCHED_INFO"
 	local keys='map(select(.id))[-1] | del(.worker_waited_ns) | keys_unsorted | join(" ")' recorded
 	presentstat record -o "$BATS_TEST_TMPDIR/r" -- "$BUILD/tests/fixtures/tools/flip" --frames 3
 	recorded=$(jq -rs "$keys" "$BATS_TEST_TMPDIR/r")
