@@ -7,10 +7,10 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "cli/cmd/child.h"
 #include "cli/cmd/commands.h"
 #include "cli/live/watch.h"
 #include "cli/recording/write.h"
-#include "cli/cmd/child.h"
 #include "cli/util/output.h"
 #include "cli/view/text.h"
 

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/cmd/witness.h"
+#include "cli/util/message.h"
 #include "relay/journal/greeting.h"
 #include "relay/witness/question.h"
 
@@ -22,6 +24,9 @@ void witness_start(void)
 	witness_pid = helper_start((char *[]){ "presentstat-witness", NULL }, (char *[]){ NULL },
 				   NULL, &witness_socket);
 	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (witness_pid < 0)
+		message("Ctrl-C will reach the command twice: cannot start presentstat-witness: %s",
+			strerror(-witness_pid));
 }
 
 bool witness_saw(int number, pid_t sender)

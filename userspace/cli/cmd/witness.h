@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* If it cannot be started, it sees nothing. */
+/* If it cannot be started, it sees nothing, and there is a message. */
 void witness_start(void);
 void witness_stop(void);
 

@@ -12,6 +12,19 @@
 
 #define MOST_HEIRS 64
 
+/* Of /proc/PID/stat. */
+enum {
+	FIELD_NAME = 2,
+	FIELD_PARENT = 4,
+	FIELD_START = 22
+};
+
+struct process {
+	long pid, parent;
+	long long start_ticks;
+	bool is_x11_helper;
+};
+
 static int heirs[MOST_HEIRS], heir_count;
 
 /* Copies the value if @variable begins with @start. */
@@ -42,22 +55,38 @@ static bool is_led_to(long pid, const void *socket_path)
 	       !strcmp(address.sun_path, socket_path);
 }
 
-/* The starter's X11 helper is its child too. */
-static bool is_orphan_of(long pid, const void *starter)
+static struct process read_process(long pid)
 {
-	char path[32], line[128] = "";
-	const char *after_name;
+	struct process process = { .pid = pid };
+	char path[32], line[512] = "";
+	const char *field;
 	FILE *file;
 
 	snprintf(path, sizeof(path), "/proc/%ld/stat", pid);
 	file = fopen(path, "re");
 	if (!file)
-		return false;
-	after_name = fread(line, 1, sizeof(line) - 1, file) ? strrchr(line, ')') : NULL;
+		return process;
+	field = fread(line, 1, sizeof(line) - 1, file) ? strrchr(line, ')') : NULL;
 	fclose(file);
-	return after_name &&
-	       strtol(after_name + strlen(") S"), NULL, 10) == *(const pid_t *)starter &&
-	       !strstr(line, "(presentstat-x11)");
+	process.is_x11_helper = strstr(line, "(presentstat-x11)");
+	for (int number = FIELD_NAME + 1; field && (field = strchr(field + 1, ' ')); number++) {
+		if (number == FIELD_PARENT)
+			process.parent = strtol(field, NULL, 10);
+		if (number == FIELD_START)
+			process.start_ticks = strtoll(field, NULL, 10);
+	}
+	return process;
+}
+
+/* The starter's other children are its X11 helper, and any that it had before it started us. */
+static bool is_orphan(long pid, const void *oldest)
+{
+	const struct process *bound = oldest, process = read_process(pid);
+
+	return process.parent == bound->parent && !process.is_x11_helper &&
+	       (process.start_ticks == bound->start_ticks ?
+			pid > bound->pid :
+			process.start_ticks > bound->start_ticks);
 }
 
 /* Adds processes that pass @test to the heirs, until there are @most. */
@@ -80,7 +109,10 @@ static void search(bool (*test)(long pid, const void *data), const void *data, i
 
 void note_orphans(pid_t starter)
 {
-	search(is_orphan_of, &starter, MOST_HEIRS);
+	struct process oldest = read_process(getpid());
+
+	oldest.parent = starter;
+	search(is_orphan, &oldest, MOST_HEIRS);
 }
 
 int find_heir(const char *path)

@@ -12,10 +12,11 @@ setup() {
 	unset DISPLAY WAYLAND_SOCKET
 	XDG_RUNTIME_DIR=$(mktemp -d)
 	export XDG_RUNTIME_DIR WAYLAND_DISPLAY=scripted
-	compositor=
+	compositor='' stray=''
 }
 
 teardown() {
+	[ -z "$stray" ] || kill -KILL "$stray" 2>/dev/null || true
 	[ -z "$compositor" ] || kill "$compositor"
 	# Whatever happened, the relay goes and leaves nothing behind.
 	await no_relay
@@ -51,7 +52,7 @@ start_listener() {
 	runner=$!
 	await grep -q ready said
 	await pgrep -P $runner -x signal-witness
-	read -r _ listener <said
+	read -r _ stray <said
 }
 
 # The program has taken the signal before presentstat sees it, so that two cannot merge into one.
@@ -64,7 +65,7 @@ signal_group() {
 
 # heard SIGNAL...: ends the program. Of signals that are pending, the highest number comes last.
 heard() {
-	kill -PROF "$listener"
+	kill -PROF "$stray"
 	await grep -q PROF said
 	[ "$(tail -n +2 said | xargs)" = "$* PROF" ]
 }
@@ -228,10 +229,24 @@ heard() {
 	await grep -qx 'done' said
 }
 
-@test "so does any process that is given its name or its path, but none of another runtime directory" {
+@test "a child that run had from the start is not the program's" {
+	start_compositor
+	run -0 bash -c 'sleep 1000 &>/dev/null 3>&- & echo $! >pid; exec presentstat run -- true'
+	stray=$(<pid)
+	await no_relay
+}
+
+@test "without its witness, run says what that means and goes on" {
+	cp "$BUILD/bin/presentstat" .
+	LD_LIBRARY_PATH=$BUILD/lib run -7 ./presentstat run -- sh -c 'exit 7'
+	[[ $output == *'cannot start presentstat-witness'* ]]
+}
+
+@test "the relay stays for any process that is given its name or its path, but none of another runtime directory" {
 	start_compositor
 	XDG_RUNTIME_DIR=/elsewhere WAYLAND_DISPLAY=wayland-9 sleep 1000 3>&- &
-	local stranger=$! heir
+	stray=$!
+	local heir
 	for name in wayland-9 "$XDG_RUNTIME_DIR/wayland-9"; do
 		rm -f go
 		WAYLAND_DISPLAY=$name sh -c 'echo ready; until [ -e go ]; do sleep 0.1; done; window -n 1' >"said-${#name}" 3>&- &
@@ -242,7 +257,6 @@ heard() {
 		wait $heir
 		await no_relay
 	done
-	kill $stranger
 }
 
 @test "a compositor with no wp_presentation runs the program, and the report says what is missing" {
