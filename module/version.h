@@ -3,6 +3,6 @@
 #define PS_VERSION_H
 
 /* The release of the module, the library and the tools; the Makefile reads it here. */
-#define PS_VERSION "0.1.0"
+#define PS_VERSION "0.1.90"
 
 #endif

@@ -190,7 +190,7 @@ int presentstat_pacer_create(struct presentstat_queue *queue, struct presentstat
 
 	if (!created)
 		return -ENOMEM;
-	created->base.calls = &calls;
+	presentstat_private_pacer_init(&created->base, &calls);
 	created->queue = queue;
 	engine = enter(&created->base);
 	if (queue->has_pacer) {

@@ -1,6 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "pacing/calls.h"
 
+void presentstat_private_pacer_init(struct presentstat_pacer *pacer,
+				    const struct ps_pacer_calls *calls)
+{
+	pacer->calls = calls;
+}
+
 void presentstat_pacer_destroy(struct presentstat_pacer *pacer)
 {
 	if (pacer)

@@ -27,4 +27,11 @@ struct presentstat_pacer {
 	const struct ps_pacer_calls *calls;
 };
 
+/*
+ * It is exported, in the version node of the last release that changed the table. So the loader
+ * refuses a libpresentstat that is too old for libpresentstat-wayland, which would else crash.
+ */
+void presentstat_private_pacer_init(struct presentstat_pacer *pacer,
+				    const struct ps_pacer_calls *calls);
+
 #endif

@@ -177,7 +177,7 @@ int presentstat_pacer_create_window(struct presentstat_window *window,
 	if (own->exists)
 		return ps_leave(window, -EBUSY);
 	own->exists = true;
-	own->base.calls = &calls;
+	presentstat_private_pacer_init(&own->base, &calls);
 	own->window = window;
 	own->presenters.thread = pthread_self();
 	ps_pacer_init(&own->machine, &window->grid, false);

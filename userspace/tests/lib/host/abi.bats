@@ -81,7 +81,7 @@ declared() {
 @test "each library exports what its headers declare" {
 	declared presentstat.h | grep -qx presentstat_open_card
 	declared presentstat-wayland.h | grep -qx presentstat_window_create
-	diff -u <(declared presentstat.h) <(exported libpresentstat)
+	diff -u <(declared presentstat.h) <(exported libpresentstat | grep -v _private_)
 	diff -u <(comm -13 <(declared presentstat.h) <(declared presentstat-wayland.h)) \
 		<(exported libpresentstat-wayland)
 }

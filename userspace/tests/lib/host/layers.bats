@@ -41,3 +41,12 @@ dependencies() {
 	run grep ' t presentstat_[a-z0-9_]*$' "$BATS_TEST_TMPDIR/symbols"
 	[ "$status" -eq 1 ]
 }
+
+@test "the library for windows is refused by the loader beside the libpresentstat of 0.1.0" {
+	cd "$BATS_TEST_TMPDIR"
+	sed '/^};/q' "$OLDPWD/userspace/lib/libpresentstat.map" >old.map
+	gcc -shared -o libpresentstat.so.0 -Wl,-soname,libpresentstat.so.0,--version-script=old.map \
+		-Wl,--whole-archive "$BUILD/lib/libpresentstat-objects.a" -Wl,--no-whole-archive -ldrm
+	run env LD_LIBRARY_PATH="$PWD" "$BUILD/bin/presentstat-pace" --window
+	[[ $status == 1 && $output == *"PRESENTSTAT_0.1.90' not found"*libpresentstat-wayland* ]]
+}
