@@ -25,8 +25,9 @@ install_headers('include/presentstat.h', 'include/presentstat-pacer.h',
 install_headers('../uapi/linux/presentstat.h', subdir: 'linux')
 
 subdir('lib')
-subdir('relay')
+subdir('helpers')
 subdir('cli')
+subdir('demos')
 subdir('bin')
 subdir('examples')
 subdir('man')

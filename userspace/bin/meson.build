@@ -1,4 +1,6 @@
 # SPDX-License-Identifier: MIT
+# meson puts a program in the directory of the file that declares it, so all of build/bin is here.
+
 # json-c allocates every key and value, and with libc's malloc that is a quarter of a report's time.
 mimalloc = cc.find_library('mimalloc', required: command, disabler: true)
 presentstat = executable('presentstat', command_main,
@@ -18,47 +20,12 @@ if presentstat.found()
   install_data('../completion/_presentstat', install_dir: datadir / 'zsh/site-functions')
 endif
 
-program = declare_dependency(
-  link_with: static_library('common', 'common/canvas.c', 'common/output.c', 'common/program.c',
-    'common/screen.c', dependencies: [libpresentstat, libdrm]),
-  dependencies: [libpresentstat, libdrm, threads],
-)
-in_window = []
-if wayland_client.found()
-  wayland_protocols = dependency('wayland-protocols').get_variable('pkgdatadir')
-  scanner = find_program('wayland-scanner')
-  xdg_shell_sources = []
-  foreach kind, output : {'private-code': 'xdg-shell.c', 'client-header': 'xdg-shell-client.h'}
-    xdg_shell_sources += custom_target(output, output: output,
-      input: wayland_protocols / 'stable/xdg-shell/xdg-shell.xml',
-      command: [scanner, kind, '@INPUT@', '@OUTPUT@'])
-  endforeach
-  xdg_shell = declare_dependency(sources: xdg_shell_sources, dependencies: libpresentstat_wayland)
-  plain_window = declare_dependency(sources: 'pace/window/window.c', dependencies: xdg_shell)
-  in_window = declare_dependency(sources: 'pace/window/loop.c', compile_args: '-DWITH_WINDOW',
-    dependencies: plain_window)
-endif
-executable('presentstat-pace', 'pace/game.c', 'pace/main.c', 'pace/options.c',
-  dependencies: [program, in_window])
-executable('presentstat-player', 'player/detector.c', 'player/main.c', 'player/options.c',
-  dependencies: program)
+executable('presentstat-pace', pace_sources, dependencies: [program, in_window])
+executable('presentstat-player', player_sources, dependencies: program)
 
 zstd = dependency('libzstd', required: get_option('sender'), disabler: true)
 evdi = cc.find_library('evdi', required: get_option('sender'), disabler: true)
 alias_target('sender',
-  executable('presentstat-sender',
-    'sender/display.c',
-    'sender/edid.c',
-    'sender/framebuffer.c',
-    'sender/grabber.c',
-    'sender/main.c',
-    'sender/monitor.c',
-    'sender/options.c',
-    'sender/picture.c',
-    'sender/pipeline.c',
-    'sender/wire.c',
-    dependencies: [program, evdi, zstd],
-  ),
-  executable('presentstat-receiver', 'receiver/frame.c', 'receiver/main.c', 'sender/wire.c',
-    dependencies: [program, zstd]),
+  executable('presentstat-sender', sender_sources, dependencies: [program, evdi, zstd]),
+  executable('presentstat-receiver', receiver_sources, dependencies: [program, zstd]),
 )

@@ -63,7 +63,7 @@ command_sources = files(
   'live/feed.c',
   'live/history.c',
   'live/join.c',
-  'live/pace.c',
+  'live/schedule.c',
   'live/records.c',
   'live/source.c',
   'live/track.c',

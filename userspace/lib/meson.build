@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 library_sources = files(
+  '../common/clock.c',
   'card/cards.c',
-  'card/clock.c',
   'card/compare.c',
   'card/d3d.c',
   'card/drm.c',
@@ -39,7 +39,7 @@ library_sources = files(
   'reporter/find.c',
   'reporter/reporter.c',
 )
-library_includes = [public_includes, include_directories('.')]
+library_includes = [public_includes, userspace_includes, include_directories('.')]
 
 library_objects = static_library('presentstat-objects', library_sources,
   include_directories: library_includes,

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "cli/util/units.h"
+#include "common/units.h"
 
 /* A frame time is judged before this many more have been added. */
 #define JUDGE_RING 256

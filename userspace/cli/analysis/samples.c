@@ -4,7 +4,7 @@
 
 #include "cli/analysis/samples.h"
 #include "cli/util/buffer.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 void samples_add(struct samples *samples, int64_t ns)
 {

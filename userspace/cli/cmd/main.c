@@ -10,7 +10,7 @@
 #include "cli/cmd/commands.h"
 #include "cli/cmd/top/screen.h"
 #include "cli/util/message.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 static const struct command *const commands[] = {
 	&run_command, &list_command,   &stats_command,	&record_command,

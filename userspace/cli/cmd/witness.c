@@ -8,8 +8,8 @@
 
 #include "cli/cmd/witness.h"
 #include "cli/util/message.h"
-#include "relay/journal/greeting.h"
-#include "relay/witness/question.h"
+#include "helpers/journal/greeting.h"
+#include "helpers/witness/question.h"
 
 static int witness_socket;
 /* Positive from its start to its stop. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli/event/display.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 double display_refresh_hz(const struct display *display)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "cli/live/activity.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 /* A punctual commit closes within two refreshes; one that is merely late is no stall yet. */
 #define STALL_PERIODS 3

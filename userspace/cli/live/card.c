@@ -32,7 +32,7 @@ int card_open(unsigned int number, const struct selection *selection, struct car
 	if (!error) {
 		card->opened_ns = presentstat_now_ns();
 		card->info = presentstat_get_card_info(card->handle);
-		card->pace.ring_records = card->info->ring_records;
+		card->schedule.ring_records = card->info->ring_records;
 		error = select_crtcs(card, selection);
 	}
 	if (error) {

@@ -6,7 +6,7 @@
 #include <presentstat.h>
 #include <stdbool.h>
 
-#include "cli/live/pace.h"
+#include "cli/live/schedule.h"
 #include "cli/util/options.h"
 
 #define CARD_MAX_CRTCS 32
@@ -19,7 +19,7 @@ struct card {
 	/* The selected CRTCs, as they were when the card was opened. There may be none. */
 	struct presentstat_crtc_info crtcs[CARD_MAX_CRTCS];
 	unsigned int crtc_count;
-	struct pace pace;
+	struct schedule schedule;
 	/* NULL until it is being fed. */
 	struct fed_card *fed;
 	struct card *next;

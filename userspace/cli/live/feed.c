@@ -11,7 +11,7 @@
 #include "cli/live/track.h"
 #include "cli/util/message.h"
 #include "cli/util/text.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 #define COPY(to, from) text_copy(to, sizeof(to), from)
 
@@ -183,7 +183,7 @@ static void take_record(const struct presentstat_record *record, void *data)
 	int position = card_find_crtc(card, record->crtc_id);
 	struct track *track;
 
-	pace_note(&card->pace, record);
+	schedule_note(&card->schedule, record);
 	if (position < 0 || !is_within(card, record))
 		return;
 	track = &card->fed->crtcs[position].track;
@@ -197,7 +197,7 @@ int feed_read_card(struct card *card)
 {
 	int error = card_read(card, take_record, card);
 
-	pace_end_read(&card->pace, presentstat_now_ns());
+	schedule_end_read(&card->schedule, presentstat_now_ns());
 	return error;
 }
 

@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 #include "cli/live/feed.h"
-#include "relay/journal/journal.h"
+#include "helpers/journal/journal.h"
 
 enum interest {
 	INTEREST_UNDECIDED,

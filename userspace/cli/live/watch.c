@@ -10,7 +10,7 @@
 #include "cli/live/watch.h"
 #include "cli/util/message.h"
 #include "cli/util/sleep.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 /* A new node is root's alone until udev gets to it, so a refusal at first is no news. */
 #define PERMISSION_PATIENCE_NS (2 * NS_PER_S)
@@ -187,8 +187,8 @@ short watch_wait(const struct watch *watch, int fd, int64_t until_ns)
 	fds[count++] = (struct pollfd){ .fd = fd, .events = POLLIN };
 	fds[count++] = (struct pollfd){ .fd = watch->inotify_fd, .events = POLLIN };
 	for (const struct card *card = watch->cards.first; card; card = card->next) {
-		if (card->pace.due_ns)
-			until_ns = MIN(until_ns, card->pace.due_ns);
+		if (card->schedule.due_ns)
+			until_ns = MIN(until_ns, card->schedule.due_ns);
 		else
 			fds[count++] = (struct pollfd){ .fd = presentstat_get_fd(card->handle),
 							.events = POLLIN };

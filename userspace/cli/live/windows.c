@@ -266,7 +266,7 @@ void windows_read(struct windows *windows, int64_t now_ns, bool has_module)
 	busy = read_sources(windows);
 	remove_ended(windows);
 	windows->due_ns =
-		reading->sources ? now_ns + (busy ? PACE_LONGEST_NS : IDLE_NS) : INT64_MAX;
+		reading->sources ? now_ns + (busy ? SCHEDULE_LONGEST_NS : IDLE_NS) : INT64_MAX;
 	if (windows->x_display >= 0 && !windows->x_source)
 		windows->due_ns = MIN(windows->due_ns, windows->x_due_ns);
 	/* History that is held back still needs its commits. */

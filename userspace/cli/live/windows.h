@@ -4,7 +4,7 @@
 #define CLI_LIVE_WINDOWS_H
 
 #include "cli/live/source.h"
-#include "relay/start.h"
+#include "helpers/start.h"
 
 /* Zeroed, it asks for all selected windows, as a recording may have them. */
 struct window_wish {

@@ -5,7 +5,7 @@
 
 #include "cli/util/compress.h"
 #include "cli/util/text.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 const struct compression *compression_of(const char *path)
 {

@@ -11,7 +11,7 @@
 #include "cli/util/destination.h"
 #include "cli/util/message.h"
 #include "cli/util/private.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 #define SPILL_SIZE ((size_t)1 << 18)
 

@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "cli/util/duration.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 /* About 31 years: adding it to any time in a recording cannot overflow. */
 #define LONGEST_NS 1e18

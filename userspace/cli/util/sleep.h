@@ -6,7 +6,7 @@
 #include <poll.h>
 #include <presentstat.h>
 
-#include "cli/util/units.h"
+#include "common/units.h"
 
 /* A handled signal ends it early. */
 static inline void poll_until(struct pollfd *fds, nfds_t count, int64_t until_ns)
@@ -14,7 +14,7 @@ static inline void poll_until(struct pollfd *fds, nfds_t count, int64_t until_ns
 	int64_t now_ns = presentstat_now_ns();
 	int64_t left_ns = until_ns > now_ns ? until_ns - now_ns : 0;
 
-	ppoll(fds, count, &(struct timespec){ left_ns / NS_PER_S, left_ns % NS_PER_S }, NULL);
+	ppoll(fds, count, (struct timespec[]){ timespec_of(left_ns) }, NULL);
 }
 
 #endif

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+#include "common/clock.h"
 #include "pacing/fit.h"
 #include "presentstat.h"
 
@@ -75,10 +76,6 @@ void ps_estimate_add(struct presentstat *handle, const struct presentstat_presen
 		     struct ps_estimate *copy);
 /* Fills in the counts that a sample lacks, if they can be estimated. */
 void ps_estimate_sample(struct presentstat *handle, struct presentstat_sample *sample);
-
-/* clock.c */
-int64_t ps_deadline(int64_t now_ns, int64_t timeout_ns);
-void ps_sleep_until(int64_t time_ns);
 
 /* vblank.c: @stats must hold a vblank and a period. */
 struct presentstat_vblank ps_predict_vblank(const struct presentstat_stats *stats);

@@ -6,12 +6,11 @@
 #include <pthread.h>
 #include <sys/types.h>
 
+#include "common/units.h"
 #include "kms/plane.h"
 #include "kms/stall.h"
 #include "card/internal.h"
 #include "pacing/chain.h"
-
-#define PS_NS_PER_SECOND INT64_C(1000000000)
 
 /* What an event of the epoll fd comes from. */
 enum ps_source {

@@ -15,12 +15,7 @@
 
 #define SOURCES 5
 /* Nothing announces that the program's other threads have ended, so a stalled wait looks. */
-#define STALL_CHECK_NS PS_NS_PER_SECOND
-
-static struct timespec timespec_of(int64_t ns)
-{
-	return (struct timespec){ ns / PS_NS_PER_SECOND, ns % PS_NS_PER_SECOND };
-}
+#define STALL_CHECK_NS NS_PER_S
 
 /* An origin that is due is announced once. If nobody takes it, the timer waits for the next. */
 static int64_t next_origin_time(struct ps_engine *engine)

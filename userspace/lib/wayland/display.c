@@ -7,9 +7,9 @@
 #include "wayland/join.h"
 #include "wayland/window.h"
 
-#define USUAL_PERIOD_NS (PS_NS_PER_SECOND / 60)
+#define USUAL_PERIOD_NS (NS_PER_S / 60)
 /* A record is written within this of its display time. */
-#define RECORD_SPREAD_NS (PS_NS_PER_SECOND / 100)
+#define RECORD_SPREAD_NS (NS_PER_S / 100)
 #define MOST_BATCHES 4
 /* A display that has flipped this lately is busy, so its compositor's timing is the usual. */
 #define BUSY_PERIODS 3
@@ -23,7 +23,7 @@ struct search {
 static void guess_grid(struct presentstat_window *window, int64_t period_ns)
 {
 	const struct presentstat_display display = { .clock = PRESENTSTAT_CLOCK_VBLANK,
-						     .rate_num = PS_NS_PER_SECOND,
+						     .rate_num = NS_PER_S,
 						     .rate_den = period_ns };
 
 	ps_grid_init(&window->grid, &display, window->now_ns);

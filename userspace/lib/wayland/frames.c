@@ -10,10 +10,10 @@ static int64_t to_our_clock(const struct presentstat_window *window, const union
 {
 	int64_t offset_ns;
 
-	if (time[0].u || time[2].u >= PS_NS_PER_SECOND ||
+	if (time[0].u || time[2].u >= NS_PER_S ||
 	    presentstat_clock_offset(window->clock, &offset_ns))
 		return 0;
-	return time[1].u * PS_NS_PER_SECOND + time[2].u - offset_ns;
+	return time[1].u * NS_PER_S + time[2].u - offset_ns;
 }
 
 /* Ends @proxy, or with NULL all of them. Returns whether any is left. */
@@ -45,7 +45,7 @@ static int take_feedback(const void *unused, void *proxy, uint32_t opcode,
 	if (opcode != PS_FEEDBACK_PRESENTED)
 		return 0;
 	frame->facts.display_ns = to_our_clock(frame->window, arguments);
-	frame->period_ns = arguments[3].u <= PS_NS_PER_SECOND ? arguments[3].u : 0;
+	frame->period_ns = arguments[3].u <= NS_PER_S ? arguments[3].u : 0;
 	frame->synced = arguments[6].u & PS_FEEDBACK_VSYNC;
 	frame->facts.flags =
 		arguments[6].u & PS_FEEDBACK_ZERO_COPY ? PRESENTSTAT_WINDOW_FRAME_DIRECT : 0;

@@ -9,18 +9,13 @@
 #include "wayland/window.h"
 
 /* A frame with no answer after this long may be hidden, so the compositor is asked if it runs. */
-#define PING_AFTER_NS (PS_NS_PER_SECOND / 2)
+#define PING_AFTER_NS (NS_PER_S / 2)
 /* One that has just woken from a freeze answers that first. */
-#define HIDDEN_AFTER_PONG_NS (PS_NS_PER_SECOND / 4)
+#define HIDDEN_AFTER_PONG_NS (NS_PER_S / 4)
 /* Nothing on the connection says that a display has gone. */
-#define LOOK_EVERY_NS (PS_NS_PER_SECOND / 20)
+#define LOOK_EVERY_NS (NS_PER_S / 20)
 /* A pacer's fd does not see the connection, so it fires this often a period while a flip is due. */
 #define LOOKS_PER_PERIOD 16
-
-static struct timespec timespec_of(int64_t ns)
-{
-	return (struct timespec){ ns / PS_NS_PER_SECOND, ns % PS_NS_PER_SECOND };
-}
 
 static void set_timer(int fd, int64_t time_ns)
 {

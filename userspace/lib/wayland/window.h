@@ -7,12 +7,12 @@
 #include <presentstat-wayland.h>
 #include <pthread.h>
 
+#include "common/units.h"
 #include "pacing/calls.h"
 #include "pacing/pacer.h"
 #include "kms/stall.h"
 #include "wayland/protocols.h"
 
-#define PS_NS_PER_SECOND INT64_C(1000000000)
 #define PS_MAX_CARDS 16
 /* One for the frame's commit, and the rest for commits with no buffer. */
 #define PS_MAX_ASKS 4

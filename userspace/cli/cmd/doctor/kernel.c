@@ -8,7 +8,7 @@
 
 #include "cli/cmd/doctor/checks.h"
 #include "cli/cmd/doctor/files.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 /* Besides CONFIG_MODULES, these are the options that module/compat.h insists on. */
 static const struct requirement {

@@ -12,7 +12,7 @@
 #include "cli/util/message.h"
 #include "cli/util/output.h"
 #include "cli/util/text.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 /* Progress is drawn this seldom because on a desktop each update is itself a frame. */
 #define TICK_NS NS_PER_S

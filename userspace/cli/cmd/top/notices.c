@@ -8,7 +8,7 @@
 
 #include "cli/cmd/top/notices.h"
 #include "cli/util/message.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 #define SHOWN_NS (10 * NS_PER_S)
 

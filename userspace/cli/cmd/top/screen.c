@@ -10,7 +10,7 @@
 #include <wchar.h>
 
 #include "cli/cmd/top/screen.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 #define KEY_CONTROL_L ('L' & 0x1f)
 #define ESCAPE_DELAY_MS 50

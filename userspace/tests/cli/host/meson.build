@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
-  'analysis-properties', 'analysis-sent', 'analysis', 'lines', 'pace', 'reader-fuzz', 'text',
+  'analysis-properties', 'analysis-sent', 'analysis', 'lines', 'schedule', 'reader-fuzz', 'text',
   'top', 'track', 'view-plot', 'views', 'windows',
 ]
   test_programs += executable(name, name + '.c', kwargs: inside_command)

@@ -10,7 +10,7 @@
 #include "cli/util/escape.h"
 #include "cli/util/put.h"
 #include "cli/util/text.h"
-#include "cli/util/units.h"
+#include "common/units.h"
 
 #include <cmocka.h>
 

@@ -35,7 +35,7 @@ declared() {
 	local bits
 	for bits in 32 64; do
 		sed -E 's/(.*) = (.*)/_Static_assert((\1) == \2, "\1");/' "$abi/layout.txt" |
-			gcc "-m$bits" "${strict[@]}" -Iuserspace/lib -include presentstat-wayland.h \
+			gcc "-m$bits" "${strict[@]}" -Iuserspace -Iuserspace/lib -include presentstat-wayland.h \
 				-include pacing/calls.h -fsyntax-only -x c -
 	done
 }

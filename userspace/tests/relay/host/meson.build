@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # These have a copy of the relay in which any access out of bounds, and any leak, is fatal.
 sanitizers = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all']
-checked_relay = static_library('checked-relay', wayland_sources, '../../../relay/journal/journal.c',
+checked_relay = static_library('checked-relay', wayland_sources, '../../../helpers/journal/journal.c',
   c_args: sanitizers,
   include_directories: relay_includes,
   dependencies: drm_headers,

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "relay/wayland/link.h"
+#include "helpers/relay/link.h"
 #include "support/check.h"
 
 #define UNUSED __attribute__((unused))

@@ -95,12 +95,12 @@ holds_the_staged_files() {
 
 @test "every example for a display builds as C through pkg-config" {
 	compiler=(gcc)
-	build_examples userspace/examples/*.c userspace/bin/*/
+	build_examples userspace/examples/*.c userspace/demos/*/
 }
 
 @test "every example for a display builds as C++ through pkg-config" {
 	compiler=(g++ -std=gnu++20 -x c++)
-	build_examples userspace/examples/*.c userspace/bin/*/
+	build_examples userspace/examples/*.c userspace/demos/*/
 }
 
 @test "the examples in a window build by the commands in their header comments" {
@@ -115,7 +115,7 @@ holds_the_staged_files() {
 @test "presentstat-pace builds with its window through pkg-config" {
 	local xdg
 	xdg=$(pkg-config --variable=pkgdatadir wayland-protocols)/stable/xdg-shell/xdg-shell.xml
-	cp -r userspace/bin/{common,pace} "$BATS_TEST_TMPDIR"
+	cp -r userspace/demos/{common,pace} "$BATS_TEST_TMPDIR"
 	cd "$BATS_TEST_TMPDIR"
 	wayland-scanner client-header "$xdg" pace/window/xdg-shell-client.h
 	wayland-scanner private-code "$xdg" pace/window/xdg-shell.c

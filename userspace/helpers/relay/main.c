@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: MIT
+/*
+ * presentstat-relay DIRECTORY COMPOSITOR TAKE X_DISPLAY, as relay_start() runs it. A program dies
+ * with its connection, so this process waits for nothing but sockets, and stays while it is needed.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/sched/types.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "helpers/journal/greeting.h"
+#include "helpers/relay/heirs.h"
+#include "helpers/relay/link.h"
+#include "helpers/relay/listener.h"
+
+/* A process has no environment while it is in exec(), so a search that finds none is repeated. */
+#define SECOND_SEARCH_MS 30
+#define SHORTEST_SLICE_NS 100000
+
+static struct {
+	int epoll;
+	struct journal *journal;
+	struct greeting greeting;
+	struct sockaddr_un compositor;
+	struct listener clients, readers;
+	/* The starter's socket, or a pidfd of a process that may yet connect; or -1. */
+	int keeper;
+	/* Given up for a moment to turn a connection away when there are no files left. */
+	int reserve;
+	unsigned int links;
+} relay = { .clients.fd = -1, .readers.fd = -1, .keeper = STARTER_FD };
+
+static bool watch(int *fd)
+{
+	return !epoll_ctl(relay.epoll, EPOLL_CTL_ADD, *fd,
+			  &(struct epoll_event){ EPOLLIN, { .ptr = fd } });
+}
+
+static void remove_sockets(void)
+{
+	listener_remove(&relay.clients);
+	listener_remove(&relay.readers);
+}
+
+static int accept_from(const struct listener *listener)
+{
+	int fd = accept4(listener->fd, NULL, NULL, SOCK_CLOEXEC);
+
+	if (fd < 0 && (errno == EMFILE || errno == ENFILE)) {
+		close(relay.reserve);
+		close(accept(listener->fd, NULL, NULL));
+		relay.reserve = dup(STDIN_FILENO);
+	}
+	return fd;
+}
+
+static void accept_client(void)
+{
+	int client = accept_from(&relay.clients), server;
+
+	if (client < 0)
+		return;
+	server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	if (!connect(server, (void *)&relay.compositor, sizeof(relay.compositor))) {
+		relay.links += !!link_open(relay.epoll, relay.journal, client, server);
+		return;
+	}
+	close(client);
+	close(server);
+}
+
+static void greet_reader(void)
+{
+	int reader = accept_from(&relay.readers);
+
+	if (peer_is_this_user(reader))
+		greeting_send(reader, &relay.greeting);
+	close(reader);
+}
+
+static void lose_keeper(void)
+{
+	struct ucred starter;
+
+	if (!getsockopt(relay.keeper, SOL_SOCKET, SO_PEERCRED, &starter,
+			&(socklen_t){ sizeof(starter) }) &&
+	    relay.clients.fd >= 0)
+		note_orphans(starter.pid);
+	file_drop(&relay.keeper);
+}
+
+static void handle(const struct epoll_event *event)
+{
+	struct side *side = event->data.ptr;
+
+	if (event->data.ptr == &relay.clients.fd) {
+		accept_client();
+	} else if (event->data.ptr == &relay.readers.fd) {
+		greet_reader();
+	} else if (event->data.ptr == &relay.keeper) {
+		lose_keeper();
+	} else if (!link_serve(side, event->events)) {
+		link_close(side->link);
+		relay.links--;
+	}
+}
+
+static void serve(void)
+{
+	/* One at a time, so that none can be of a link that has just closed. */
+	struct epoll_event event;
+
+	for (int searches = 0;;) {
+		bool unneeded = !relay.links && relay.keeper < 0;
+
+		if (unneeded && relay.clients.fd >= 0) {
+			relay.keeper = find_heir(relay.clients.address.sun_path);
+			unneeded = relay.keeper < 0 || !watch(&relay.keeper);
+		}
+		searches = unneeded ? searches + 1 : 0;
+		if (searches == 2)
+			return;
+		if (epoll_wait(relay.epoll, &event, 1, unneeded ? SECOND_SEARCH_MS : -1) > 0)
+			handle(&event);
+	}
+}
+
+/* Since Linux 6.12, a short slice lets a task that wakes go ahead of busy ones. */
+static void ask_for_resources(void)
+{
+	struct sched_attr attributes = {};
+	struct rlimit files;
+
+	if (!getrlimit(RLIMIT_NOFILE, &files))
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
+	if (!syscall(SYS_sched_getattr, 0, &attributes, sizeof(attributes), 0)) {
+		attributes.sched_runtime = SHORTEST_SLICE_NS;
+		syscall(SYS_sched_setattr, 0, &attributes, 0);
+	}
+}
+
+static bool set_up(const char *directory, const char *compositor, bool take, const char *x_display)
+{
+	int lifeline[2],
+		number = x_display[0] && x_display[1] ? strtol(x_display + 1, NULL, 10) : -1;
+
+	umask(S_IRWXG | S_IRWXO);
+	relay.reserve = dup(STDIN_FILENO);
+	relay.epoll = epoll_create1(EPOLL_CLOEXEC);
+	relay.journal = journal_create(x_display[0] ? SOURCE_XWAYLAND : SOURCE_WAYLAND, number,
+				       &relay.greeting.journal_fd);
+	if (!relay.journal || pipe(lifeline) || !watch(&relay.keeper))
+		return false;
+	relay.greeting.lifeline_fd = lifeline[0];
+	if (compositor[0]) {
+		if (!socket_address(&relay.compositor, "", compositor) ||
+		    !listen_for_clients(&relay.clients, directory) || !watch(&relay.clients.fd))
+			return false;
+		snprintf(relay.greeting.display, sizeof(relay.greeting.display), "%s",
+			 basename(relay.clients.address.sun_path));
+	}
+	relay.links = take && link_open(relay.epoll, relay.journal, CLIENT_FD, SERVER_FD);
+	return relay.links == take && listen_for_readers(&relay.readers, directory) &&
+	       watch(&relay.readers.fd) && greeting_send(STARTER_FD, &relay.greeting);
+}
+
+/* The status of the first process is 0 or an errno. */
+int main(int argc, char **argv)
+{
+	pid_t pid;
+	int error;
+
+	if (argc != 5 || fcntl(STARTER_FD, F_GETFD) < 0) {
+		fputs("presentstat-relay is started by 'presentstat run' and presentstat-xwayland.\n",
+		      stderr);
+		return 2;
+	}
+	helper_detach(argv[3][0] ? SERVER_FD : STARTER_FD);
+	ask_for_resources();
+	pid = set_up(argv[1], argv[2], argv[3][0], argv[4]) ? fork() : -1;
+	error = pid < 0 ? errno : 0;
+	if (!pid)
+		serve();
+	if (pid <= 0)
+		remove_sockets();
+	return error;
+}

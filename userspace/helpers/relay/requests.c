@@ -1,0 +1,292 @@
+// SPDX-License-Identifier: MIT
+#include <string.h>
+
+#include "helpers/relay/protocol.h"
+#include "helpers/relay/surface.h"
+
+#define OPCODES 7
+#define FIRST_SERVER_ID 0xff000000
+
+struct call {
+	struct client *client;
+	const struct message *message;
+	const uint32_t *arguments;
+	/* What it was sent to, or the object that it made. */
+	struct object *object;
+	/* That object's. */
+	struct surface *surface;
+};
+
+struct rule {
+	/* The least that its arguments can take. */
+	uint32_t words;
+	/* What its first argument makes, which belongs to the same surface as its maker. */
+	enum kind makes;
+	/* Or to the surface in its second argument. */
+	bool names_surface;
+	/* It is called only for an object that has a surface. */
+	void (*on_surface)(const struct call *call);
+	void (*follow)(const struct call *call);
+};
+
+static struct surface *surface_at(const struct client *client, uint32_t id)
+{
+	const struct object *object = object_find(client, id);
+
+	return object && object->kind == KIND_SURFACE ? object->surface : NULL;
+}
+
+/* A client that uses an id before it is free gets it back, if it is not in use just now. */
+static struct object *make(struct client *client, uint32_t id, enum kind kind)
+{
+	const struct object *old = object_find(client, id);
+
+	if (id <= DISPLAY_ID || (old && old->kind >= KIND_PRESENTATION))
+		return NULL;
+	for (unsigned int i = 0; i < client->spare_count; i++) {
+		if (client->spare[i] == id)
+			client->spare[i] = client->spare[--client->spare_count];
+	}
+	return object_add(client, id, kind);
+}
+
+static void bind(const struct call *call)
+{
+	static const char *const interfaces[KIND_COUNT] = {
+		[KIND_FIXES] = "wl_fixes",
+		[KIND_COMPOSITOR] = "wl_compositor",
+		[KIND_SUBCOMPOSITOR] = "wl_subcompositor",
+		[KIND_SEAT] = "wl_seat",
+		[KIND_WM_BASE] = "xdg_wm_base",
+		[KIND_SHM] = "wl_shm",
+		[KIND_DMABUF] = "zwp_linux_dmabuf_v1",
+		[KIND_SYNCOBJ] = "wp_linux_drm_syncobj_manager_v1",
+		[KIND_EXPLICIT_SYNC] = "zwp_linux_explicit_synchronization_v1",
+	};
+	const char *name = message_string(call->message, 1);
+
+	for (enum kind kind = 0; name && kind < KIND_COUNT; kind++) {
+		if (interfaces[kind] && !strcmp(name, interfaces[kind]))
+			make(call->client, call->arguments[call->message->words - 1], kind);
+	}
+}
+
+static void destroy_registry(const struct call *call)
+{
+	const struct object *registry = object_find(call->client, call->arguments[0]);
+
+	/* Its globals may still be on their way. */
+	if (registry && registry->kind == KIND_REGISTRY)
+		object_remove(call->client, registry->id);
+	if (call->client->registry == call->arguments[0])
+		call->client->registry = 0;
+}
+
+static void create_surface(const struct call *call)
+{
+	call->object->surface = surface_new(call->client, call->object->id);
+}
+
+static void attach(const struct call *call)
+{
+	call->surface->attached = true;
+	call->surface->buffer = call->arguments[0];
+}
+
+static void frame(const struct call *call)
+{
+	call->surface->wants_callback = true;
+	call->object->commits = call->surface->commits;
+}
+
+static void commit(const struct call *call)
+{
+	surface_commit(call->client, call->surface);
+}
+
+static void get_subsurface(const struct call *call)
+{
+	surface_set_parent(call->client, call->surface,
+			   surface_at(call->client, call->arguments[2]));
+}
+
+static void destroy_subsurface(const struct call *call)
+{
+	surface_hide(call->client, call->surface);
+	surface_set_parent(call->client, call->surface, NULL);
+}
+
+static void set_sync(const struct call *call)
+{
+	surface_set_synchronised(call->client, call->surface, true);
+}
+
+static void set_desync(const struct call *call)
+{
+	surface_set_synchronised(call->client, call->surface, false);
+}
+
+static void set_cursor(const struct call *call)
+{
+	struct surface *cursor = surface_at(call->client, call->arguments[1]);
+
+	if (cursor)
+		cursor->ignored = true;
+}
+
+static void get_popup(const struct call *call)
+{
+	call->surface->ignored = true;
+}
+
+static void hide(const struct call *call)
+{
+	surface_hide(call->client, call->surface);
+}
+
+static void set_title(const struct call *call)
+{
+	surface_set_title(call->client, call->surface, message_string(call->message, 0) ?: "");
+}
+
+static void create_shm_buffer(const struct call *call)
+{
+	call->object->width = call->arguments[2];
+	call->object->height = call->arguments[3];
+}
+
+/* The planes of a buffer are rendered together, so the first stands for all. */
+static void add_plane(const struct call *call)
+{
+	int fd = client_take_file(call->client, FILE_DMABUF);
+
+	if (call->object->dmabuf < 0)
+		call->object->dmabuf = fd;
+	else
+		file_drop(&fd);
+}
+
+static void create(const struct call *call)
+{
+	call->object->width = call->arguments[0];
+	call->object->height = call->arguments[1];
+}
+
+static void create_immed(const struct call *call)
+{
+	struct object *params = object_find(call->client, call->message->object);
+
+	call->object->width = call->arguments[1];
+	call->object->height = call->arguments[2];
+	call->object->dmabuf = params->dmabuf;
+	params->dmabuf = -1;
+}
+
+/* The compositor confirms the end only of objects that the client made. */
+static void destroy_buffer(const struct call *call)
+{
+	if (call->object->id >= FIRST_SERVER_ID)
+		object_remove(call->client, call->object->id);
+}
+
+static void import_timeline(const struct call *call)
+{
+	int fd = client_take_file(call->client, FILE_TIMELINE);
+
+	call->object->timeline = timeline_import(fd);
+	file_drop(&fd);
+}
+
+static void set_acquire_point(const struct call *call)
+{
+	const struct object *timeline = object_find(call->client, call->arguments[0]);
+	struct acquire *acquire = &call->surface->acquire;
+
+	acquire->is_explicit = true;
+	acquire->timeline_id = call->arguments[0];
+	acquire->timeline = timeline ? timeline->timeline : 0;
+	acquire->point = (uint64_t)call->arguments[1] << 32 | call->arguments[2];
+}
+
+static void set_acquire_fence(const struct call *call)
+{
+	struct acquire *acquire = &call->surface->acquire;
+
+	file_drop(&acquire->sync_file);
+	acquire->is_explicit = true;
+	acquire->sync_file = client_take_file(call->client, FILE_SYNC_FILE);
+}
+
+/* By kind and opcode. A file takes no room in a message. */
+static const struct rule rules[KIND_COUNT][OPCODES] = {
+	[KIND_DISPLAY][0] = { 1, .makes = KIND_CALLBACK },
+	[KIND_DISPLAY][1] = { 1, .makes = KIND_REGISTRY },
+	[KIND_REGISTRY][0] = { 5, .follow = bind },
+	[KIND_FIXES][1] = { 1, .follow = destroy_registry },
+	[KIND_COMPOSITOR][0] = { 1, KIND_SURFACE, .follow = create_surface },
+	[KIND_SURFACE][1] = { 3, .on_surface = attach },
+	[KIND_SURFACE][3] = { 1, KIND_CALLBACK, .on_surface = frame },
+	[KIND_SURFACE][6] = { 0, .on_surface = commit },
+	[KIND_SUBCOMPOSITOR][1] = { 3, KIND_SUBSURFACE, true, .on_surface = get_subsurface },
+	[KIND_SUBSURFACE][0] = { 0, .on_surface = destroy_subsurface },
+	[KIND_SUBSURFACE][4] = { 0, .on_surface = set_sync },
+	[KIND_SUBSURFACE][5] = { 0, .on_surface = set_desync },
+	[KIND_SEAT][0] = { 1, .makes = KIND_POINTER },
+	[KIND_POINTER][0] = { 4, .follow = set_cursor },
+	[KIND_WM_BASE][2] = { 2, KIND_XDG_SURFACE, .names_surface = true },
+	[KIND_XDG_SURFACE][1] = { 1, .makes = KIND_TOPLEVEL },
+	[KIND_XDG_SURFACE][2] = { 3, .on_surface = get_popup },
+	[KIND_TOPLEVEL][0] = { 0, .on_surface = hide },
+	[KIND_TOPLEVEL][2] = { 1, .on_surface = set_title },
+	[KIND_SHM][0] = { 2, .makes = KIND_POOL },
+	[KIND_POOL][0] = { 6, KIND_SHM_BUFFER, .follow = create_shm_buffer },
+	[KIND_DMABUF][1] = { 1, .makes = KIND_PARAMS },
+	[KIND_PARAMS][1] = { 5, .follow = add_plane },
+	[KIND_PARAMS][2] = { 4, .follow = create },
+	[KIND_PARAMS][3] = { 5, KIND_DMABUF_BUFFER, .follow = create_immed },
+	[KIND_DMABUF_BUFFER][0] = { 0, .follow = destroy_buffer },
+	[KIND_SYNCOBJ][1] = { 2, KIND_SYNCOBJ_SURFACE, .names_surface = true },
+	[KIND_SYNCOBJ][2] = { 1, KIND_TIMELINE, .follow = import_timeline },
+	[KIND_SYNCOBJ_SURFACE][1] = { 3, .on_surface = set_acquire_point },
+	[KIND_EXPLICIT_SYNC][1] = { 2, KIND_SYNC_SURFACE, .names_surface = true },
+	[KIND_SYNC_SURFACE][1] = { 0, .on_surface = set_acquire_fence },
+};
+
+/* Returns whether the call goes on, now with the new object. */
+static bool make_for(struct call *call, const struct rule *rule)
+{
+	struct surface *surface = rule->names_surface ?
+					  surface_at(call->client, call->arguments[1]) :
+					  call->object->surface;
+
+	if (call->arguments[0] == call->object->id)
+		return false;
+	/* The new object may replace one that holds the surface. */
+	surface_get(surface);
+	call->object = make(call->client, call->arguments[0], rule->makes);
+	if (call->object)
+		call->object->surface = surface;
+	else
+		surface_put(surface);
+	return call->object;
+}
+
+void follow_request(struct client *client, const struct message *message)
+{
+	struct call call = { .client = client,
+			     .message = message,
+			     .arguments = message->arguments,
+			     .object = object_find(client, message->object) };
+	const struct rule *rule;
+
+	if (!call.object || message->opcode >= OPCODES)
+		return;
+	rule = &rules[call.object->kind][message->opcode];
+	if (message->words < rule->words || (rule->makes && !make_for(&call, rule)))
+		return;
+	call.surface = call.object->surface;
+	if (rule->follow)
+		rule->follow(&call);
+	else if (rule->on_surface && call.surface && !call.surface->closed)
+		rule->on_surface(&call);
+}

@@ -1,0 +1,413 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "helpers/relay/surface.h"
+
+#define MAX_DEPTH 16
+/* Of one connection, that wait for an answer or behind a frame that does. */
+#define MAX_FRAMES 8192
+/* weston keeps every request of a hidden window, which must not use up the ids. */
+#define MAX_ASKS 4
+#define PRESENTATION_FEEDBACK 1
+
+struct frame {
+	struct entry entry;
+	struct frame *next;
+	struct acquire acquire;
+	/* Feedback objects that are still to answer. They keep it, as does its surface's queue. */
+	unsigned int asks;
+	bool queued, settled, cached;
+	/* One of its commits could not be asked about, so "discarded" may not be the whole truth.
+	 */
+	bool doubtful;
+};
+
+struct surface *surface_new(struct client *client, uint32_t id)
+{
+	struct surface *surface =
+		client->surface_count < MAX_SURFACES ? malloc(sizeof(*surface)) : NULL;
+
+	if (!surface)
+		return NULL;
+	*surface = (struct surface){ .id = id,
+				     .references = 1,
+				     .next = client->surfaces,
+				     .acquire.sync_file = -1,
+				     .slot = -1,
+				     .description.created_ns = client->now_ns };
+	client->surface_count++;
+	return client->surfaces = surface;
+}
+
+struct surface *surface_get(struct surface *surface)
+{
+	if (surface)
+		surface->references++;
+	return surface;
+}
+
+void surface_put(struct surface *surface)
+{
+	if (surface && !--surface->references)
+		free(surface);
+}
+
+static const struct surface *root_of(const struct surface *surface)
+{
+	for (int depth = 0; surface->parent && depth < MAX_DEPTH; depth++)
+		surface = surface->parent;
+	return surface;
+}
+
+static void describe(struct client *client, struct surface *surface)
+{
+	struct description *description = &surface->description;
+
+	description->flags = (surface->parent ? WINDOW_IS_SUBSURFACE : 0) |
+			     (client->was_offered ? 0 : WINDOW_GETS_NO_FEEDBACK);
+	memmove(description->title, root_of(surface)->description.title, JOURNAL_TITLE_SIZE);
+	if (surface->slot >= 0)
+		journal_describe(client->journal, surface->slot, description);
+}
+
+/* As late as this, since a cursor often has its picture before its role. */
+static bool is_window(struct client *client, struct surface *surface)
+{
+	if (surface->slot < 0 && !root_of(surface)->ignored) {
+		describe(client, surface);
+		describe_process(&surface->description, client->pid);
+		surface->slot = journal_open_window(client->journal, &surface->description);
+	}
+	return surface->slot >= 0;
+}
+
+static void write_entry(struct client *client, const struct surface *surface, struct entry *entry)
+{
+	entry->slot = surface->slot;
+	entry->time_ns = client->now_ns;
+	journal_write(client->journal, entry);
+}
+
+static int64_t waiting_since_ns(const struct surface *surface)
+{
+	int64_t commit_ns = surface->first ? surface->first->entry.commit_ns : 0;
+
+	if (surface->cached)
+		return 0;
+	return commit_ns && surface->asked_ns ? MIN(commit_ns, surface->asked_ns) :
+						MAX(commit_ns, surface->asked_ns);
+}
+
+static void note_waiting(struct client *client, const struct surface *surface)
+{
+	if (surface->slot >= 0)
+		atomic_store_explicit(&client->journal->windows[surface->slot].waiting_since_ns,
+				      waiting_since_ns(surface), memory_order_relaxed);
+}
+
+static int fence_of_point(const struct client *client, const struct acquire *acquire)
+{
+	const struct object *timeline = object_find(client, acquire->timeline_id);
+
+	if (!timeline || timeline->timeline != acquire->timeline)
+		return -1;
+	return fence_of_timeline(acquire->timeline, acquire->point);
+}
+
+static int64_t ready_ns(const struct client *client, struct frame *frame)
+{
+	struct acquire *acquire = &frame->acquire;
+	bool came_late = acquire->sync_file < 0;
+	int64_t time_ns;
+
+	if (came_late && acquire->timeline)
+		acquire->sync_file = fence_of_point(client, acquire);
+	time_ns = fence_time_ns(acquire->sync_file);
+	file_drop(&acquire->sync_file);
+	if (time_ns > frame->entry.commit_ns)
+		return time_ns;
+	/* A timeline forgets the times of old points, and then gives one from long ago. */
+	return time_ns && !came_late ? frame->entry.commit_ns : 0;
+}
+
+static void settle(struct client *client, struct frame *frame, enum entry_kind kind)
+{
+	frame->settled = true;
+	frame->entry.kind = kind;
+	if (frame->entry.flags & ENTRY_FENCED)
+		frame->entry.ready_ns = ready_ns(client, frame);
+}
+
+static void free_if_unused(struct frame *frame)
+{
+	if (!frame->queued && !frame->asks)
+		free(frame);
+}
+
+static void publish_first(struct client *client, struct surface *surface)
+{
+	struct frame *frame = surface->first;
+
+	if (!frame->settled)
+		settle(client, frame, ENTRY_UNOBSERVED);
+	if (is_window(client, surface))
+		write_entry(client, surface, &frame->entry);
+	surface->hidden &= frame->entry.kind != ENTRY_SHOWN;
+	surface->first = frame->next;
+	if (!surface->first)
+		surface->last = NULL;
+	client->frame_count--;
+	frame->queued = false;
+	free_if_unused(frame);
+}
+
+static void publish(struct client *client, struct surface *surface)
+{
+	while (surface->first && (surface->first->settled || client->frame_count > MAX_FRAMES))
+		publish_first(client, surface);
+	note_waiting(client, surface);
+}
+
+static bool ask(struct client *client, struct surface *surface, struct frame *frame)
+{
+	struct object *feedback;
+	uint32_t id;
+
+	if (!client->spare_count || frame->asks == MAX_ASKS)
+		return false;
+	id = client->spare[--client->spare_count];
+	feedback = object_add(client, id, KIND_FEEDBACK);
+	if (!feedback)
+		return false;
+	feedback->surface = surface_get(surface);
+	feedback->frame = frame;
+	frame->asks++;
+	channel_queue(client->to_server,
+		      &(struct message){ client->presentation, PRESENTATION_FEEDBACK, 2,
+					 (uint32_t[]){ surface->id, id } });
+	return true;
+}
+
+static void take_buffer(struct client *client, struct surface *surface, struct frame *frame)
+{
+	const struct object *buffer = object_find(client, surface->buffer);
+	struct description *description = &surface->description;
+
+	frame->acquire = surface->acquire;
+	surface->acquire = (struct acquire){ .sync_file = -1 };
+	if (frame->acquire.is_explicit || !buffer || buffer->kind != KIND_SHM_BUFFER)
+		frame->entry.flags = ENTRY_FENCED;
+	if (frame->acquire.timeline && frame->acquire.sync_file < 0)
+		frame->acquire.sync_file = fence_of_point(client, &frame->acquire);
+	else if (!frame->acquire.is_explicit && buffer)
+		frame->acquire.sync_file = fence_of_dmabuf(buffer->dmabuf);
+	if (buffer &&
+	    (buffer->width != description->width || buffer->height != description->height)) {
+		description->width = buffer->width;
+		description->height = buffer->height;
+		describe(client, surface);
+	}
+}
+
+static void add_frame(struct client *client, struct surface *surface, bool cached)
+{
+	struct frame *frame = malloc(sizeof(*frame));
+	bool still_waits =
+		surface->asked_ns && client->now_ns - surface->asked_ns >
+					     surface->waited_until_ns - surface->waited_from_ns;
+
+	surface->frames++;
+	if (!frame)
+		return;
+	*frame = (struct frame){
+		.entry = { .id = surface->frames,
+			   .asked_ns = still_waits ? surface->asked_ns : surface->waited_from_ns,
+			   .callback_ns = still_waits ? 0 : surface->waited_until_ns,
+			   .commit_ns = client->now_ns },
+		.queued = true,
+		.cached = cached,
+	};
+	surface->waited_from_ns = surface->waited_until_ns = 0;
+	take_buffer(client, surface, frame);
+	*(surface->last ? &surface->last->next : &surface->first) = frame;
+	surface->last = frame;
+	client->frame_count++;
+	if (!ask(client, surface, frame))
+		settle(client, frame, ENTRY_UNOBSERVED);
+}
+
+/* Whose commit makes this surface's take effect. */
+static const struct surface *committer_of(const struct surface *surface)
+{
+	const struct surface *committer = surface;
+
+	for (int depth = 0; surface->parent && depth < MAX_DEPTH; depth++) {
+		if (surface->synchronised)
+			committer = surface->parent;
+		surface = surface->parent;
+	}
+	return committer;
+}
+
+static void set_cached(struct client *client, struct surface *surface, bool cached)
+{
+	client->cached_surfaces += cached - surface->cached;
+	surface->cached = cached;
+}
+
+static void release_cached(struct client *client, const struct surface *committer)
+{
+	for (struct surface *each = client->surfaces; each && client->cached_surfaces;
+	     each = each->next) {
+		if (!each->cached || committer_of(each) != committer)
+			continue;
+		set_cached(client, each, false);
+		if (each->last && each->last->cached) {
+			each->last->cached = false;
+			each->last->entry.commit_ns = client->now_ns;
+		}
+		if (each->asked_ns)
+			each->asked_ns = each->last_asked_ns = client->now_ns;
+		note_waiting(client, each);
+	}
+}
+
+void surface_commit(struct client *client, struct surface *surface)
+{
+	bool cached = committer_of(surface) != surface;
+
+	if (root_of(surface)->ignored)
+		return;
+	if (surface->attached && surface->buffer)
+		add_frame(client, surface, cached);
+	else if (surface->attached)
+		surface_hide(client, surface);
+	/* Most compositors now call the last frame discarded, though they will show it. */
+	else if (surface->last && !surface->last->settled)
+		surface->last->doubtful = !ask(client, surface, surface->last);
+	if (surface->wants_callback) {
+		surface->last_asking_commit = surface->commits;
+		surface->last_asked_ns = client->now_ns;
+		surface->asked_ns = surface->asked_ns ?: client->now_ns;
+	}
+	surface->commits++;
+	surface->attached = surface->wants_callback = false;
+	if (cached)
+		set_cached(client, surface, true);
+	else
+		release_cached(client, surface);
+	publish(client, surface);
+}
+
+void surface_called_back(struct client *client, const struct object *callback)
+{
+	struct surface *surface = callback->surface;
+
+	if (!surface->asked_ns)
+		return;
+	if (client->now_ns - surface->asked_ns >=
+	    surface->waited_until_ns - surface->waited_from_ns) {
+		surface->waited_from_ns = surface->asked_ns;
+		surface->waited_until_ns = client->now_ns;
+	}
+	surface->asked_ns =
+		callback->commits >= surface->last_asking_commit ? 0 : surface->last_asked_ns;
+	note_waiting(client, surface);
+}
+
+void feedback_answered(struct client *client, struct object *feedback, const struct entry *answer)
+{
+	struct surface *surface = feedback->surface;
+	struct frame *frame = feedback->frame;
+
+	feedback->frame = NULL;
+	frame->asks--;
+	frame->doubtful |= answer->kind == ENTRY_UNOBSERVED;
+	if (frame->settled) {
+		free_if_unused(frame);
+		return;
+	}
+	if (answer->kind == ENTRY_SHOWN) {
+		frame->entry.display_ns = answer->display_ns;
+		frame->entry.period_ns = answer->period_ns;
+		frame->entry.flags |= answer->flags;
+		settle(client, frame, ENTRY_SHOWN);
+	} else if (!frame->asks) {
+		settle(client, frame, frame->doubtful ? ENTRY_UNOBSERVED : ENTRY_DISCARDED);
+	}
+	publish(client, surface);
+}
+
+void feedback_lost(struct client *client, struct object *feedback)
+{
+	feedback_answered(client, feedback, &(struct entry){ .kind = ENTRY_UNOBSERVED });
+}
+
+void surface_hide(struct client *client, struct surface *surface)
+{
+	for (struct surface *each = client->surfaces; each; each = each->next) {
+		if ((each != surface && root_of(each) != surface) || each->hidden || each->slot < 0)
+			continue;
+		each->hidden = true;
+		write_entry(client, each,
+			    &(struct entry){ .kind = ENTRY_HIDDEN,
+					     .commit_ns = waiting_since_ns(each) });
+	}
+}
+
+void surface_set_title(struct client *client, struct surface *surface, const char *title)
+{
+	size_t length = strnlen(title, JOURNAL_TITLE_SIZE - 1);
+
+	/* A long one is cut between characters. */
+	while (length && (title[length] & 0xc0) == 0x80)
+		length--;
+	snprintf(surface->description.title, JOURNAL_TITLE_SIZE, "%.*s", (int)length, title);
+	for (struct surface *each = client->surfaces; each; each = each->next) {
+		if (each->slot >= 0 && root_of(each) == surface)
+			describe(client, each);
+	}
+}
+
+void surface_set_synchronised(struct client *client, struct surface *surface, bool synchronised)
+{
+	surface->synchronised = synchronised;
+	release_cached(client, surface);
+}
+
+void surface_set_parent(struct client *client, struct surface *surface, struct surface *parent)
+{
+	surface_get(parent);
+	surface_put(surface->parent);
+	surface->parent = parent;
+	surface_set_synchronised(client, surface, parent);
+}
+
+void surface_close(struct client *client, struct surface *surface)
+{
+	struct entry closed = { .kind = ENTRY_CLOSED, .commit_ns = waiting_since_ns(surface) };
+	struct surface **link = &client->surfaces;
+
+	if (surface->closed)
+		return;
+	while (surface->first) {
+		if (!surface->first->settled)
+			surface->first->entry.flags |= ENTRY_UNANSWERED;
+		publish_first(client, surface);
+	}
+	if (surface->slot >= 0)
+		write_entry(client, surface, &closed);
+	while (*link != surface)
+		link = &(*link)->next;
+	*link = surface->next;
+	client->surface_count--;
+	set_cached(client, surface, false);
+	file_drop(&surface->acquire.sync_file);
+	surface_put(surface->parent);
+	surface->parent = NULL;
+	surface->slot = -1;
+	surface->closed = true;
+}

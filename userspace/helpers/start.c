@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "helpers/start.h"
+
+static const char *runtime_directory(void)
+{
+	const char *directory = getenv("XDG_RUNTIME_DIR");
+
+	return directory && directory[0] == '/' ? directory : NULL;
+}
+
+static bool find_compositor(struct sockaddr_un *address)
+{
+	const char *name = getenv("WAYLAND_DISPLAY");
+	struct stat status;
+
+	/* Setting it would turn some programs from X11 to Wayland. */
+	if (!name && getenv("DISPLAY"))
+		return false;
+	return socket_address(address, runtime_directory() ?: "", name ?: "wayland-0") &&
+	       !stat(address->sun_path, &status) && S_ISSOCK(status.st_mode);
+}
+
+static int inherited_connection(void)
+{
+	const char *text = getenv("WAYLAND_SOCKET");
+	char *end = NULL;
+	long fd = text ? strtol(text, &end, 10) : -1;
+	struct stat status;
+
+	return fd >= 0 && end != text && !*end && !fstat(fd, &status) && S_ISSOCK(status.st_mode) ?
+		       (int)fd :
+		       -1;
+}
+
+bool compositor_is_there(void)
+{
+	struct sockaddr_un address;
+
+	return inherited_connection() >= 0 || find_compositor(&address);
+}
+
+pid_t compositor_pid(void)
+{
+	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	struct sockaddr_un address;
+	struct ucred peer = {};
+
+	if (find_compositor(&address) && !connect(fd, (void *)&address, sizeof(address)))
+		getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) });
+	close(fd);
+	return peer.pid;
+}
+
+/* The first process ends once the relay has greeted, so that nobody has the relay for a child. */
+static const char *start_and_hear(struct started_relay *relay, char **argv, const int *connection)
+{
+	static char why[128];
+	/* The kernel would update the C library's restartable sequences at every wake-up. */
+	char *environment[] = { "GLIBC_TUNABLES=glibc.pthread.rseq=0", NULL };
+	pid_t pid = helper_start(argv, environment, connection, &relay->socket);
+	int status = 0;
+
+	if (pid < 0) {
+		snprintf(why, sizeof(why), "cannot start %s: %s", argv[0], strerror(-pid));
+		return why;
+	}
+	while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+		continue;
+	if (WIFEXITED(status) && !WEXITSTATUS(status) &&
+	    !greeting_receive(relay->socket, &relay->greeting))
+		return NULL;
+	close(relay->socket);
+	snprintf(why, sizeof(why), "the relay cannot listen in XDG_RUNTIME_DIR: %s",
+		 WIFEXITED(status) ? strerror(WEXITSTATUS(status)) : strsignal(WTERMSIG(status)));
+	return why;
+}
+
+static void lead_through(const char *display)
+{
+	const char *old = getenv("WAYLAND_DISPLAY") ?: "",
+		   *gamescope = getenv("GAMESCOPE_WAYLAND_DISPLAY");
+	struct sockaddr_un address;
+
+	/* A program that was given a whole path may not keep XDG_RUNTIME_DIR. */
+	if (old[0] == '/' && socket_address(&address, runtime_directory(), display))
+		display = address.sun_path;
+	/* gamescope's Vulkan layer switches itself off if the two differ. */
+	if (gamescope && !strcmp(gamescope, old))
+		setenv("GAMESCOPE_WAYLAND_DISPLAY", display, true);
+	setenv("WAYLAND_DISPLAY", display, true);
+}
+
+const char *relay_start(struct started_relay *relay, const char *x_display)
+{
+	struct sockaddr_un address;
+	bool listens = !x_display && find_compositor(&address);
+	int pair[2] = { -1, -1 }, taken_fd = inherited_connection();
+	char *argv[] = { "presentstat-relay",
+			 (char *)runtime_directory(),
+			 listens ? address.sun_path : "",
+			 taken_fd < 0 ? "" : "take",
+			 (char *)(x_display ?: ""),
+			 NULL };
+	const char *failure;
+
+	if (!argv[1])
+		return "XDG_RUNTIME_DIR is not set";
+	if (!listens && taken_fd < 0)
+		return "no Wayland compositor is running";
+	/* Only its first message can tell which process uses such a connection. */
+	if (taken_fd >= 0 &&
+	    (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) ||
+	     setsockopt(pair[1], SOL_SOCKET, SO_PASSCRED, &(int){ 1 }, sizeof(int))))
+		return strerror(errno);
+	failure = start_and_hear(relay, argv, taken_fd < 0 ? NULL : (int[]){ pair[1], taken_fd });
+	if (taken_fd >= 0) {
+		if (!failure)
+			dup2(pair[0], taken_fd);
+		close(pair[0]);
+		close(pair[1]);
+	}
+	if (!failure && listens)
+		lead_through(relay->greeting.display);
+	relay->taken_fd = taken_fd;
+	return failure;
+}
