@@ -17,7 +17,6 @@ command_sources = files(
   'analysis/stream.c',
   'analysis/subject.c',
   'analysis/summary.c',
-  'analysis/window.c',
   'cmd/child.c',
   'cmd/doctor/access.c',
   'cmd/doctor/doctor.c',
@@ -96,12 +95,12 @@ command_sources = files(
   'view/panel.c',
   'view/plot.c',
   'view/seen.c',
+  'view/sentence.c',
   'view/series.c',
   'view/style.c',
   'view/table.c',
   'view/text.c',
   'view/verdict.c',
-  'view/window.c',
 )
 command_main = files('cmd/main.c')
 

@@ -16,14 +16,14 @@ void analysis_init(struct analysis *analysis, const struct scope *scope,
 		   const struct listener *listener)
 {
 	*analysis = (struct analysis){
-		.scope = *scope,
+		.timeline = { .scope = *scope,
+			      .header = { .start_ns = UNKNOWN, .start_unix_ns = UNKNOWN },
+			      .origin_ns = UNKNOWN,
+			      .from_ns = scope->from_ns ? EVENT_MAX_VALUE : UNKNOWN,
+			      .to_ns = INT64_MAX,
+			      .truncated = true },
 		.listener = listener ? *listener : (struct listener){},
-		.header = { .start_ns = UNKNOWN, .start_unix_ns = UNKNOWN },
-		.origin_ns = UNKNOWN,
-		.from_ns = scope->from_ns ? EVENT_MAX_VALUE : UNKNOWN,
-		.to_ns = INT64_MAX,
 		.end_ns = UNKNOWN,
-		.truncated = true,
 	};
 }
 
@@ -36,34 +36,15 @@ void analysis_free(struct analysis *analysis)
 	*analysis = (struct analysis){};
 }
 
-bool analysis_covers(const struct analysis *analysis, int64_t time_ns)
+static void set_origin(struct timeline *timeline, int64_t origin_ns)
 {
-	return time_ns >= analysis->from_ns && time_ns <= analysis->to_ns;
-}
-
-int64_t analysis_overlap_ns(const struct analysis *analysis, int64_t start_ns, int64_t end_ns)
-{
-	return MAX(MIN(end_ns, analysis->to_ns) - MAX(start_ns, analysis->from_ns), 0);
-}
-
-int64_t analysis_unix_ns(const struct analysis *analysis, int64_t time_ns)
-{
-	const struct header *header = &analysis->header;
-
-	if (!is_known(header->start_unix_ns) || !is_known(header->start_ns))
-		return UNKNOWN;
-	return MAX(header->start_unix_ns + (time_ns - header->start_ns), UNKNOWN);
-}
-
-static void set_origin(struct analysis *analysis, int64_t origin_ns)
-{
-	if (is_known(analysis->origin_ns) || !is_known(origin_ns))
+	if (is_known(timeline->origin_ns) || !is_known(origin_ns))
 		return;
-	analysis->origin_ns = origin_ns;
-	if (analysis->scope.from_ns)
-		analysis->from_ns = origin_ns + analysis->scope.from_ns;
-	if (analysis->scope.to_ns)
-		analysis->to_ns = origin_ns + analysis->scope.to_ns;
+	timeline->origin_ns = origin_ns;
+	if (timeline->scope.from_ns)
+		timeline->from_ns = origin_ns + timeline->scope.from_ns;
+	if (timeline->scope.to_ns)
+		timeline->to_ns = origin_ns + timeline->scope.to_ns;
 }
 
 static struct event *find_card(struct analysis *analysis, int64_t card)
@@ -99,8 +80,8 @@ static void remove_card(struct analysis *analysis, const struct event *event)
 	for (size_t i = 0; i < analysis->total; i++) {
 		struct subject *subject = analysis->subjects[i];
 
-		if (!subject_is_window(subject) && subject->id.card == event->subject.card &&
-		    !subject->removed) {
+		if (subject->id.kind == SUBJECT_DISPLAY &&
+		    subject->id.card == event->subject.card && !subject->removed) {
 			subject->removed = true;
 			subject_finish(subject, event->time_ns);
 		}
@@ -124,7 +105,7 @@ static struct subject *new_subject(struct analysis *analysis, const struct subje
 			analysis->total - analysis->windows == MAX_DISPLAYS)
 		return NULL;
 	analysis->windows += is_window;
-	subject = subject_new(analysis, id);
+	subject = subject_new(id, &analysis->timeline, &analysis->listener);
 	if (card) {
 		memcpy(subject->driver, card->card.driver, sizeof(subject->driver));
 		subject->unsupported = !card->card.supported;
@@ -189,13 +170,13 @@ const char *analysis_add(void *data, const struct event *event)
 
 	switch (event->kind) {
 	case EVENT_HEADER:
-		analysis->header = event->header;
+		analysis->timeline.header = event->header;
 		if (is_known(event->header.start_ns))
-			set_origin(analysis,
+			set_origin(&analysis->timeline,
 				   MAX(event->header.start_ns - MAX(event->header.since_ns, 0), 0));
 		return NULL;
 	case EVENT_END:
-		analysis->truncated = false;
+		analysis->timeline.truncated = false;
 		analysis->end_ns = event->time_ns;
 		analysis->unseen = event->end.unseen;
 		return NULL;
@@ -206,9 +187,9 @@ const char *analysis_add(void *data, const struct event *event)
 		return NULL;
 	case EVENT_PRESENT:
 	case EVENT_WINDOW_FRAME:
-		set_origin(analysis, event->present.submit_ns);
-		set_origin(analysis, event->present.display_ns);
-		set_origin(analysis, event->time_ns);
+		set_origin(&analysis->timeline, event->present.submit_ns);
+		set_origin(&analysis->timeline, event->present.display_ns);
+		set_origin(&analysis->timeline, event->time_ns);
 		/* fallthrough */
 	default:
 		return add_to_subject(analysis, event);
@@ -223,39 +204,25 @@ static int rank_of(const struct subject *subject)
 		       4;
 }
 
-static void mark_minor_windows(struct analysis *analysis)
-{
-	struct subject **subjects = analysis->subjects;
-
-	for (size_t i = 0; i < analysis->count; i++) {
-		struct subject *subject = subjects[i];
-
-		for (size_t other = 0; subject_is_window(subject) && !subject->window.minor &&
-				       other < analysis->count;
-		     other++)
-			subject->window.minor = subject_is_window(subjects[other]) &&
-						window_gives_way(window_rank(subject),
-								 window_rank(subjects[other]));
-	}
-}
-
 bool analysis_is_about_windows(const struct analysis *analysis)
 {
-	return analysis->header.command[0] && analysis->count &&
+	return analysis->timeline.header.command[0] && analysis->count &&
 	       subject_is_window(analysis->subjects[0]) &&
-	       !selection_names_displays(&analysis->scope.selection);
+	       !selection_names_displays(&analysis->timeline.scope.selection);
 }
 
-bool subject_is_listed(const struct subject *subject)
+static bool is_listed(const struct analysis *analysis, const struct subject *subject)
 {
-	const struct analysis *analysis = subject->analysis;
-
-	if (subject_is_window(subject))
-		return !subject->window.minor;
-	if (analysis_is_about_windows(analysis))
-		return false;
-	return subject_has_frames(subject) || !analysis->header.command[0] ||
-	       selection_names_displays(&analysis->scope.selection);
+	if (subject_is_window(subject)) {
+		for (size_t i = 0; i < analysis->count; i++) {
+			if (gives_way(subject_rank(subject), subject_rank(analysis->subjects[i])))
+				return false;
+		}
+		return true;
+	}
+	return !analysis_is_about_windows(analysis) &&
+	       (subject_has_frames(subject) || !analysis->timeline.header.command[0] ||
+		selection_names_displays(&analysis->timeline.scope.selection));
 }
 
 void analysis_finish(struct analysis *analysis)
@@ -276,5 +243,6 @@ void analysis_finish(struct analysis *analysis)
 			subjects[place] = subjects[place - 1];
 		subjects[place] = subject;
 	}
-	mark_minor_windows(analysis);
+	for (size_t i = 0; i < analysis->count; i++)
+		subjects[i]->listed = is_listed(analysis, subjects[i]);
 }

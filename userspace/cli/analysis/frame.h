@@ -6,18 +6,20 @@
 #include "cli/analysis/judge.h"
 #include "cli/event/event.h"
 
-/* What can keep a frame from the screen. */
-enum cause {
-	/* For a window, this is its program. */
-	CAUSE_SUBMIT,
-	CAUSE_GPU,
-	CAUSE_DRIVER,
-	/* The submitter, or the driver's worker, would have been in time had it got one. */
-	CAUSE_CPU,
-	/* It takes the driver's place on a consumer's clock. */
-	CAUSE_GRABBER,
-	CAUSE_COMPOSITOR,
-	CAUSE_COUNT
+enum link {
+#define LINK(name, ...) LINK_##name,
+#include "cli/links.def"
+	LINK_COUNT
+};
+
+/* A frame's chain, in order. A display's begins at the submit. */
+enum phase {
+	PHASE_CALLBACK,
+	PHASE_DRAW,
+	PHASE_RENDER,
+	PHASE_SUBMIT,
+	PHASE_FLIP_RENDER,
+	PHASE_COUNT
 };
 
 /* An unfinished frame time has one too: the last frame, with the stream's end as its display. */
@@ -35,27 +37,25 @@ struct frame {
 	int64_t submit_step_ns;
 	/* The submit of the first frame that has waited for the screen since the last was shown. */
 	int64_t waiting_since_ns;
-	int64_t blank_ns;
+	/* When its callback was asked for, and each phase was done. Any may be UNKNOWN. */
+	int64_t asked_ns, done_ns[PHASE_COUNT];
+	/* Who does PHASE_SUBMIT, and who shows the frame after the last phase. */
+	enum link submitter, shower;
+	/* How long before a refresh a compositor must have it, and the display's blanking. */
+	int64_t latch_ns, blank_ns;
+	/* The grabber's part of the frame time, and whether that was long. */
+	int64_t grab_wait_ns;
+	bool held;
 	/* A commit was stalled during its frame time. */
 	bool stalled;
 	/* It may have waited for a fence that was not timed. */
 	bool hidden_fence;
-	bool for_grabber;
-	/* The grabber's part of the frame time, and whether that was long. */
-	int64_t grab_wait_ns;
-	bool held;
-	bool of_window;
-	/* For a window: when the first frame that waited was rendered, and the callback before it.
-	 */
-	int64_t rendered_ns, asked_ns, callback_ns;
-	/* How long before a refresh its compositor must have a frame. */
-	int64_t latch_ns;
+	/* It was a hitch only because frames come evenly, a little slower than refreshes. */
+	bool drifted;
 
 	struct frame_time time;
 	/* Refreshes lost to a hitch or a stall. */
-	int64_t missed[CAUSE_COUNT];
-	/* It was a hitch only because frames come evenly, a little slower than refreshes. */
-	bool drifted;
+	int64_t missed[LINK_COUNT];
 };
 
 /* Most frames are on time, and then nothing in their @missed needs to be looked at. */
@@ -63,8 +63,5 @@ static inline bool frame_may_have_missed(const struct frame *frame)
 {
 	return frame->time.lost_ns || frame->stalled;
 }
-
-/* The cause with the most, or CAUSE_COUNT if none has any. */
-enum cause main_cause(const int64_t missed[CAUSE_COUNT]);
 
 #endif

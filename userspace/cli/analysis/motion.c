@@ -155,18 +155,18 @@ static void add_in_motion(struct motion *motion, const struct frame *frame)
 
 static void add_misses(struct motion *motion, const struct frame *frame)
 {
-	if (!frame_may_have_missed(frame) || main_cause(frame->missed) == CAUSE_COUNT)
+	if (!frame_may_have_missed(frame) || main_link(frame->missed) == LINK_COUNT)
 		return;
 	motion->late_frames++;
 	if (frame->hidden_fence)
 		motion->missed_maybe_gpu +=
-			frame->missed[CAUSE_DRIVER] + frame->missed[CAUSE_COMPOSITOR];
+			frame->missed[LINK_DRIVER] + frame->missed[LINK_COMPOSITOR];
 	else if (frame->present.flags & FRAME_FLIP_FENCED)
-		motion->missed_maybe_gpu += frame->missed[CAUSE_DRIVER];
-	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
-		motion->missed[cause] += frame->missed[cause];
-		if (frame->missed[cause] > motion->worst_of[cause].missed[cause])
-			motion->worst_of[cause] = *frame;
+		motion->missed_maybe_gpu += frame->missed[LINK_DRIVER];
+	for (enum link link = 0; link < LINK_COUNT; link++) {
+		motion->missed[link] += frame->missed[link];
+		if (frame->missed[link] > motion->worst_of[link].missed[link])
+			motion->worst_of[link] = *frame;
 	}
 }
 
@@ -217,4 +217,5 @@ void motion_add(struct motion *motion, const struct frame *frame, bool counted)
 		worst_add(&motion->longest, frame);
 	}
 	add_misses(motion, frame);
+	motion->judged_one(motion->data, frame);
 }

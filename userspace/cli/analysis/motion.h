@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Adds up judged frames. Zeroed, it is empty. */
+/* Adds up judged frames. */
 #ifndef CLI_ANALYSIS_MOTION_H
 #define CLI_ANALYSIS_MOTION_H
 
@@ -22,7 +22,11 @@ struct spell {
 	double frames, ns, lost_ns, hitches, gpu_waits;
 };
 
+/* The caller sets the first two, and zeroes the rest. */
 struct motion {
+	void (*judged_one)(void *data, const struct frame *frame);
+	void *data;
+
 	/* Frame times of any kind but unjudged. */
 	int64_t judged;
 	/* The frame times in motion, and with a target the pauses. If there are none, the others.
@@ -46,9 +50,9 @@ struct motion {
 
 	struct worst longest, hitches, pauses;
 	int64_t late_frames, drifted;
-	double missed[CAUSE_COUNT], missed_maybe_gpu;
+	double missed[LINK_COUNT], missed_maybe_gpu;
 	/* The longest frame that was charged to each. */
-	struct frame worst_of[CAUSE_COUNT];
+	struct frame worst_of[LINK_COUNT];
 
 	/* Of the stream under way. */
 	enum frame_time_kind last_kind;

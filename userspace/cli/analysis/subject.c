@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "cli/analysis/analysis.h"
+#include "cli/analysis/subject.h"
 #include "cli/event/display.h"
 #include "cli/event/keys.h"
 #include "cli/util/message.h"
@@ -11,42 +11,61 @@
 #define STALL_NS (250 * NS_PER_MS)
 /* Training a link and powering a panel take a sound driver well over STALL_NS. */
 #define MODESET_STALL_NS (5 * NS_PER_S)
+#define UNDER_WAY_NS (100 * NS_PER_MS)
 
 static void pass_sent_frame(void *data, const struct sent_frame *frame)
 {
 	struct subject *subject = data;
-	const struct listener *listener = &subject->analysis->listener;
 
-	if (listener->sent)
-		listener->sent(listener->data, subject, frame);
+	if (subject->listener->sent)
+		subject->listener->sent(subject->listener->data, subject, frame);
 }
 
-static struct display unknown_display(void)
+static void pass_judged(void *data, const struct frame *frame)
 {
-	struct event event;
+	struct subject *subject = data;
 
-	event_init(&event, EVENT_EPOCH);
-	return event.epoch.display;
+	if (subject->listener->judged)
+		subject->listener->judged(subject->listener->data, subject, frame);
 }
 
-struct subject *subject_new(struct analysis *analysis, const struct subject_id *id)
+static void pass_event(struct subject *subject, const struct event *event)
 {
-	const struct selection *selection = &analysis->scope.selection;
+	if (subject->listener->event)
+		subject->listener->event(subject->listener->data, subject, event);
+}
+
+struct subject *subject_new(const struct subject_id *id, const struct timeline *timeline,
+			    const struct listener *listener)
+{
+	const struct selection *selection = &timeline->scope.selection;
 	struct subject *subject = must(calloc(1, sizeof(*subject)));
+	bool is_window = id->kind == SUBJECT_WINDOW;
+	struct event blank;
 
 	subject->id = *id;
-	subject->analysis = analysis;
+	subject->timeline = timeline;
+	subject->listener = listener;
 	subject->selected = subject->ever_selected =
-		subject_is_window(subject) ?
-			selection_has_window(selection, id->number, 0, "") :
-			selection_takes_displays(selection) &&
-				selection_has(selection, id->card, id->number, "");
-	window_init(&subject->window);
-	subject->display = subject->main_display = unknown_display();
+		is_window ? selection_has_window(selection, id->number, 0, "") :
+			    selection_takes_displays(selection) &&
+				    selection_has(selection, id->card, id->number, "");
+	event_init(&blank, EVENT_WINDOW);
+	subject->facts = blank.window;
+	event_init(&blank, EVENT_EPOCH);
+	subject->display = subject->main_display = blank.epoch.display;
 	subject->start_ns = subject->end_ns = subject->latest_ns = subject->off_since_ns = UNKNOWN;
-	subject->epoch = subject->cursor_moves = subject->open_since_ns = UNKNOWN;
+	subject->cursor_moves = subject->open_since_ns = UNKNOWN;
+	/* A window's frames are all of epoch 0. */
+	subject->epoch = is_window ? 0 : UNKNOWN;
+	subject->stream = (struct stream){ .timeline = timeline,
+					   .display = &subject->display,
+					   .driver = subject->driver,
+					   .facts = is_window ? &subject->facts : NULL,
+					   .motion = &subject->motion };
+	subject->motion.judged_one = pass_judged;
 	subject->sent.timed = pass_sent_frame;
-	subject->sent.data = subject;
+	subject->motion.data = subject->sent.data = subject;
 	return subject;
 }
 
@@ -60,31 +79,23 @@ void subject_free(struct subject *subject)
 	free(subject);
 }
 
-static void pass_event(struct subject *subject, const struct event *event)
-{
-	const struct listener *listener = &subject->analysis->listener;
-
-	if (listener->event)
-		listener->event(listener->data, subject, event);
-}
-
 static void note_power(struct subject *subject, bool off, int64_t time_ns)
 {
-	time_ns = MAX(MAX(time_ns, subject->analysis->origin_ns), MAX(subject->start_ns, 0));
+	time_ns = MAX(MAX(time_ns, subject->timeline->origin_ns), MAX(subject->start_ns, 0));
 	if (is_known(subject->off_since_ns))
-		subject->off_ns += analysis_overlap_ns(
-			subject->analysis, MAX(subject->off_since_ns, subject->start_ns), time_ns);
+		subject->off_ns += timeline_overlap_ns(
+			subject->timeline, MAX(subject->off_since_ns, subject->start_ns), time_ns);
 	subject->off_since_ns = off ? time_ns : UNKNOWN;
 }
 
 static void add_epoch(struct subject *subject, const struct event *event)
 {
 	const struct display *display = &event->epoch.display;
-	bool counted = analysis_covers(subject->analysis, MAX(event->time_ns, subject->latest_ns));
+	bool counted = timeline_covers(subject->timeline, MAX(event->time_ns, subject->latest_ns));
 
-	if (display->connector[0] && subject->analysis->scope.selection.connector) {
+	if (display->connector[0] && subject->timeline->scope.selection.connector) {
 		subject->selected =
-			selection_has(&subject->analysis->scope.selection, subject->id.card,
+			selection_has(&subject->timeline->scope.selection, subject->id.card,
 				      subject->id.number, display->connector);
 		subject->ever_selected |= subject->selected;
 		subject->order.follows_presents &= subject->selected;
@@ -96,9 +107,9 @@ static void add_epoch(struct subject *subject, const struct event *event)
 			is_known(subject->epoch) && counted && subject->selected;
 		subject->epoch = event->epoch.number;
 		subject->epoch_frames = 0;
-		if (!subject->stream.cut)
-			subject->stream.cut_ns = event->time_ns;
-		subject->stream.cut = true;
+		if (!subject->stream.run.cut)
+			subject->stream.run.cut_ns = event->time_ns;
+		subject->stream.run.cut = true;
 	} else if (!display->clock && !is_known(display->active)) {
 		return;
 	}
@@ -125,21 +136,21 @@ static int64_t note_stall(struct subject *subject, const struct present *present
 	bool modeset = present->changes & PRESENTSTAT_CHANGE_MODESET;
 	struct frame stall;
 
-	if (!is_known(present->submit_ns) ||
+	if (!is_known(present->submit_ns) || subject_is_window(subject) ||
 	    end_ns - start_ns < (modeset ? MODESET_STALL_NS : STALL_NS))
 		return 0;
-	subject->stream.stalled = true;
+	subject->stream.run.stalled = true;
 	stall = (struct frame){
 		.present = *present,
-		.interval_ns = analysis_overlap_ns(subject->analysis, start_ns, end_ns),
+		.interval_ns = timeline_overlap_ns(subject->timeline, start_ns, end_ns),
 		.gap = UNKNOWN,
 		.hidden_fence = may_hide_fence(subject->driver, present),
-		.for_grabber = subject->display.clock == PRESENTSTAT_CLOCK_CONSUMER,
+		.shower = shower_of(&subject->display),
 		.time.unfinished = unfinished,
 	};
 	if (stall.interval_ns < STALL_NS)
 		return 0;
-	stall.present.display_ns = MIN(end_ns, subject->analysis->to_ns);
+	stall.present.display_ns = MIN(end_ns, subject->timeline->to_ns);
 	worst_add(&subject->stalls, &stall);
 	return end_ns - present->submit_ns;
 }
@@ -179,6 +190,8 @@ static void count_shown(struct subject *subject, const struct frame *frame, int6
 	subject->frames++;
 	subject->async_frames += !!(present->flags & PRESENTSTAT_PRESENT_ASYNC);
 	subject->vrr_frames += vrr;
+	subject->exact_frames += present->route.exact > 0;
+	subject->direct_frames += !!(present->flags & FRAME_DIRECT);
 	if (++subject->epoch_frames > subject->main_frames) {
 		subject->main_frames = subject->epoch_frames;
 		subject->main_display = subject->display;
@@ -195,17 +208,29 @@ static void count_shown(struct subject *subject, const struct frame *frame, int6
 	}
 }
 
+/* A first frame that comes at once, and is not the display's first, has others before it. */
+static bool was_under_way(const struct subject *subject, const struct present *present)
+{
+	const struct timeline *timeline = subject->timeline;
+
+	return is_known(timeline->header.start_ns) && present->id > 1 &&
+	       !subject->display_changes &&
+	       present->display_ns - MAX(subject->start_ns, timeline->origin_ns) < UNDER_WAY_NS;
+}
+
 static void add_frame(struct subject *subject, const struct present *present, bool counted)
 {
-	const struct listener *listener = &subject->analysis->listener;
-	int64_t last_refresh = subject->stream.last.refresh;
+	const struct listener *listener = subject->listener;
+	int64_t last_refresh = subject->stream.run.last.refresh;
 	struct frame frame = { .present = *present };
 
 	frame.present.period_ns = present->period_ns ?: subject->display.period_ns;
-	stream_add_frame(subject, &frame);
-	if (!subject_is_window(subject))
+	if (subject_is_window(subject))
+		frame.present.process = subject->facts.process;
+	else
 		sent_add_present(&subject->sent, present);
-	subject->last_submitter = present->process;
+	stream_add_frame(&subject->stream, &frame, was_under_way(subject, present));
+	subject->last_submitter = frame.present.process;
 	if (!counted)
 		return;
 	if (present->outcome == PRESENTSTAT_OUTCOME_SHOWN)
@@ -214,6 +239,7 @@ static void add_frame(struct subject *subject, const struct present *present, bo
 		subject->dropped++;
 	else
 		subject->unobserved++;
+	subject->unanswered += !!(present->flags & FRAME_UNANSWERED);
 	subject->blind += !!(present->flags & PRESENTSTAT_PRESENT_BLIND);
 	subject->cpu_timed += present->cpu_since_ns || present->worker_waited_ns > 0;
 	if (is_known(present->damage_pixels))
@@ -229,12 +255,12 @@ static void add_frame(struct subject *subject, const struct present *present, bo
 static void end_at_display_change(struct subject *subject, const struct present *present)
 {
 	const struct stream *stream = &subject->stream;
-	int64_t end_ns = stream->cut ? stream->cut_ns : UNKNOWN;
+	int64_t end_ns = stream->run.cut ? stream->run.cut_ns : UNKNOWN;
 
 	if ((present->changes & PRESENTSTAT_CHANGE_MODESET) && is_known(present->submit_ns) &&
-	    (!is_known(end_ns) || (present->submit_ns < end_ns && !stream->stalled)))
+	    (!is_known(end_ns) || (present->submit_ns < end_ns && !stream->run.stalled)))
 		end_ns = present->submit_ns;
-	stream_end(subject, end_ns);
+	stream_end(&subject->stream, end_ns);
 }
 
 static void add_present(struct subject *subject, const struct event *event)
@@ -246,19 +272,22 @@ static void add_present(struct subject *subject, const struct event *event)
 				    MAX(present->completed_ns, event->time_ns);
 	int64_t time_ns =
 		is_known(closed_ns) ? closed_ns : MAX(present->submit_ns, subject->latest_ns);
-	bool counted = analysis_covers(subject->analysis, time_ns);
+	bool counted = timeline_covers(subject->timeline, time_ns);
 	struct event epoch;
 
+	if (subject_is_window(subject) && !is_known(subject->start_ns))
+		subject->start_ns = is_known(present->submit_ns) ? present->submit_ns : time_ns;
 	if (present->epoch != subject->epoch) {
 		event_init(&epoch, EVENT_EPOCH);
 		epoch.subject = subject->id;
 		epoch.epoch.number = present->epoch;
 		add_epoch(subject, &epoch);
 	}
-	if (subject->stream.cut || modeset)
+	if (subject->stream.run.cut || modeset)
 		end_at_display_change(subject, present);
 	if (is_known(subject->off_since_ns) && present_is_shown(present))
 		note_power(subject, false, time_ns);
+	subject->hidden &= !present_is_shown(present);
 	note_stall(subject, present, closed_ns, false);
 	subject->closed_ns = MAX(subject->closed_ns, closed_ns);
 	subject->latest_ns = MAX(subject->latest_ns, time_ns);
@@ -268,7 +297,8 @@ static void add_present(struct subject *subject, const struct event *event)
 	if (present_is_frame(present)) {
 		add_frame(subject, present, counted);
 	} else {
-		stream_add_commit(&subject->stream, present);
+		if (present_is_shown(present))
+			subject->stream.run.last_commit_ns = present->display_ns;
 		if (present->changes & PRESENTSTAT_CHANGE_CURSOR)
 			subject->cursor_commits += counted;
 		else if (present->changes & PRESENTSTAT_CHANGE_SAME_FB)
@@ -276,46 +306,29 @@ static void add_present(struct subject *subject, const struct event *event)
 	}
 	/* A modeset restarts the vblanks, so there is no frame time from its own frame either. */
 	if (modeset)
-		stream_end(subject, UNKNOWN);
+		stream_end(&subject->stream, UNKNOWN);
 }
 
 static void add_window(struct subject *subject, const struct window_facts *facts)
 {
-	subject->window.facts = *facts;
+	subject->facts = *facts;
 	subject->selected =
-		selection_has_window(&subject->analysis->scope.selection, subject->id.number,
+		selection_has_window(&subject->timeline->scope.selection, subject->id.number,
 				     facts->process.pid, facts->process.comm);
 	subject->ever_selected |= subject->selected;
 	if (!is_known(subject->start_ns))
 		subject->start_ns = facts->from_ns;
 }
 
-static void add_window_frame(struct subject *subject, const struct present *given)
-{
-	int64_t time_ns = present_is_shown(given) ? given->display_ns :
-						    MAX(given->submit_ns, subject->latest_ns);
-	bool counted = analysis_covers(subject->analysis, time_ns);
-	struct present present = *given;
-
-	present.process = subject->window.facts.process;
-	if (!is_known(subject->start_ns))
-		subject->start_ns = is_known(present.submit_ns) ? present.submit_ns : time_ns;
-	if (present_is_shown(&present))
-		note_power(subject, false, time_ns);
-	subject->latest_ns = MAX(subject->latest_ns, time_ns);
-	add_frame(subject, &present, counted);
-	window_add_frame(&subject->window, &present, counted);
-}
-
 static void add_window_state(struct subject *subject, const struct event *event)
 {
-	subject->window.waiting_since_ns = event->state.waiting_since_ns;
+	subject->stream.owed_since_ns = event->state.waiting_since_ns;
 	if (event->state.state == WINDOW_HIDDEN) {
-		stream_end(subject, event->time_ns);
+		stream_end(&subject->stream, event->time_ns);
 		note_power(subject, true, event->time_ns);
-		subject->window.hidden = true;
+		subject->hidden = true;
 	}
-	if (analysis_covers(subject->analysis, event->time_ns))
+	if (timeline_covers(subject->timeline, event->time_ns))
 		pass_event(subject, event);
 }
 
@@ -328,11 +341,11 @@ static const char *add_loss(struct subject *subject, const struct event *event)
 	if ((reports ? subject->sent.lost : subject->lost) + loss->count > EVENT_MAX_VALUE)
 		return "\"count\" makes the total lost too large";
 	if (!reports)
-		stream_interrupt(subject);
-	if (!analysis_covers(subject->analysis,
-			     MAX(subject->latest_ns, subject->analysis->from_ns)) ||
-	    !analysis_covers(subject->analysis, MIN(MAX(event->time_ns, subject->latest_ns),
-						    subject->analysis->to_ns)))
+		stream_interrupt(&subject->stream);
+	if (!timeline_covers(subject->timeline,
+			     MAX(subject->latest_ns, subject->timeline->from_ns)) ||
+	    !timeline_covers(subject->timeline, MIN(MAX(event->time_ns, subject->latest_ns),
+						    subject->timeline->to_ns)))
 		return NULL;
 	if (reports) {
 		sent_add_loss(&subject->sent, loss->count);
@@ -369,7 +382,7 @@ static void add_report(struct subject *subject, const struct event *event)
 	const struct frame_report *report = &event->report;
 
 	if (!report->status || report->status > PRESENTSTAT_FRAME_ERROR ||
-	    !analysis_covers(subject->analysis,
+	    !timeline_covers(subject->timeline,
 			     report->acquire_ns ?: MAX(event->time_ns, subject->latest_ns)))
 		return;
 	pass_event(subject, event);
@@ -378,7 +391,7 @@ static void add_report(struct subject *subject, const struct event *event)
 
 static void add_counters(struct subject *subject, const struct event *event)
 {
-	const struct scope *scope = &subject->analysis->scope;
+	const struct scope *scope = &subject->timeline->scope;
 
 	subject->cursor_moves =
 		scope->from_ns || scope->to_ns ? UNKNOWN : event->counters.cursor_moves;
@@ -401,14 +414,12 @@ const char *subject_add(struct subject *subject, const struct event *event)
 	refusal = check_order(subject, event);
 	if (refusal)
 		return refusal;
-	if (event->kind == EVENT_PRESENT)
+	if (event_has_present(event))
 		add_present(subject, event);
 	else if (event->kind == EVENT_FRAME_REPORT)
 		add_report(subject, event);
 	else if (event->kind == EVENT_COUNTERS)
 		add_counters(subject, event);
-	else if (event->kind == EVENT_WINDOW_FRAME)
-		add_window_frame(subject, &event->present);
 	else if (event->kind == EVENT_WINDOW_STATE)
 		add_window_state(subject, event);
 	else if (event_is_loss(event))
@@ -426,8 +437,8 @@ static void note_open_commit(struct subject *subject)
 	open.present.flags = PRESENTSTAT_PRESENT_FENCED;
 	open.present.submit_ns = subject->open_since_ns;
 	subject->stalled_ns = note_stall(subject, &open.present, subject->open_until_ns, true);
-	if (subject->stream.stalled && !subject->stream.waiting.submit_ns)
-		subject->stream.waiting = open.present;
+	if (subject->stream.run.stalled && !subject->stream.run.waiting.submit_ns)
+		subject->stream.run.waiting = open.present;
 }
 
 void subject_finish(struct subject *subject, int64_t end_ns)
@@ -438,7 +449,8 @@ void subject_finish(struct subject *subject, int64_t end_ns)
 	subject->end_ns = is_known(end_ns) ?
 				  end_ns :
 				  MAX(subject->latest_ns, subject->open_until_ns ?: UNKNOWN);
-	stream_end(subject, subject->stream.cut ? subject->stream.cut_ns : subject->end_ns);
+	stream_end(&subject->stream,
+		   subject->stream.run.cut ? subject->stream.run.cut_ns : subject->end_ns);
 	note_power(subject, false, subject->end_ns);
 	motion_finish(&subject->motion);
 	sent_finish(&subject->sent);

@@ -3,11 +3,9 @@
 #ifndef CLI_ANALYSIS_SUBJECT_H
 #define CLI_ANALYSIS_SUBJECT_H
 
-#include "cli/analysis/motion.h"
 #include "cli/analysis/order.h"
 #include "cli/analysis/sent.h"
 #include "cli/analysis/stream.h"
-#include "cli/analysis/window.h"
 
 /* Gaps of 0 (two flips in one refresh) to 8 refreshes, and then all longer ones. */
 #define GAP_BINS 10
@@ -27,15 +25,33 @@ struct damage {
 	double sized_frames, screens;
 };
 
+struct subject;
+
+/* It hears only of what is selected, and in the time asked for. Any function may be NULL. */
+struct listener {
+	/* Each frame at once, measured but not judged. */
+	void (*frame)(void *data, struct subject *subject, const struct frame *frame);
+	/* Later, each of them that has a frame time; and the pause that ends a stream. */
+	void (*judged)(void *data, struct subject *subject, const struct frame *frame);
+	/* Epochs, losses and frame reports, at once. */
+	void (*event)(void *data, struct subject *subject, const struct event *event);
+	/* A frame that was sent, once its slices and its present are in. */
+	void (*sent)(void *data, struct subject *subject, const struct sent_frame *frame);
+	void *data;
+};
+
 struct subject {
 	struct subject_id id;
-	struct analysis *analysis;
+	const struct timeline *timeline;
+	const struct listener *listener;
 	char driver[NAME_SIZE];
 	bool unsupported;
 	/* It has closed, or its card is gone. A later one with that number is another subject. */
 	bool removed;
 	bool selected, ever_selected;
-	bool ever_active, ever_off;
+	/* People are shown it: it is no minor window, nor a display behind the program of a run. */
+	bool listed;
+	bool ever_active, ever_off, hidden;
 	/* Of the latest epoch, and of the one with the most frames. */
 	struct display display, main_display;
 	/* The time that it was watched for, and the latest that any of its events gave. */
@@ -44,10 +60,12 @@ struct subject {
 	int64_t off_since_ns;
 	double off_ns;
 	struct process last_submitter;
-	struct window window;
+	struct window_facts facts;
 
 	/* The rest is of the time asked for. */
-	int64_t frames, dropped, unobserved, async_frames, vrr_frames;
+	int64_t frames, dropped, unobserved, async_frames, vrr_frames, exact_frames, direct_frames;
+	/* Frames that were still on their way when a window closed, as a program's last are. */
+	int64_t unanswered;
 	/* Commits that the module could not see complete, and that have the scheduler's times. */
 	int64_t blind, cpu_timed;
 	int64_t cursor_commits, same_fb_commits, cursor_moves, display_changes;
@@ -81,7 +99,13 @@ struct subject {
 	struct subject *partner;
 };
 
-struct subject *subject_new(struct analysis *analysis, const struct subject_id *id);
+struct rank {
+	int64_t pid, frames;
+	struct subject_id id;
+};
+
+struct subject *subject_new(const struct subject_id *id, const struct timeline *timeline,
+			    const struct listener *listener);
 void subject_free(struct subject *subject);
 /* Returns NULL, or why the event cannot be taken. */
 const char *subject_add(struct subject *subject, const struct event *event);
@@ -102,6 +126,21 @@ static inline int64_t subject_frame_count(const struct subject *subject)
 static inline bool subject_has_frames(const struct subject *subject)
 {
 	return subject_frame_count(subject) || subject->motion.judged;
+}
+
+static inline struct rank subject_rank(const struct subject *subject)
+{
+	return (struct rank){ subject->facts.process.pid, subject_frame_count(subject),
+			      subject->id };
+}
+
+/* Whether @own is a minor window: it hardly drew, and @other is a busier one of its program. */
+static inline bool gives_way(struct rank own, struct rank other)
+{
+	return own.id.kind == SUBJECT_WINDOW && other.id.kind == SUBJECT_WINDOW &&
+	       own.frames < MOTION_FRAMES && own.pid == other.pid &&
+	       (own.frames < other.frames ||
+		(own.frames == other.frames && own.id.number > other.id.number));
 }
 
 #endif

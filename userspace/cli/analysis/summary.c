@@ -44,7 +44,7 @@ static bool stutters(const struct subject *subject)
 {
 	const struct motion *motion = &subject->motion;
 	/* Without a target, a few hitches in a brief animation may be how it is meant to look. */
-	bool targeted = subject->analysis->scope.target_fps;
+	bool targeted = subject->timeline->scope.target_fps;
 	bool nearly_unbroken = motion->moving_ns >= 10 * LEAST_MOTION_NS &&
 			       motion->paused_ns < motion->moving_ns / 6;
 	const struct spell *spell = targeted || nearly_unbroken ? &motion->all : &motion->sustained;
@@ -69,17 +69,17 @@ static void judge_health(const struct subject *subject, struct summary *summary)
 {
 	/* Withheld records can be from long before the recording, so their count says nothing. */
 	double missing = (double)subject->lost - subject->withheld + subject->unobserved -
-			 subject->window.unanswered;
+			 subject->unanswered;
 
 	summary->waiting_s = summary->duration_s - subject->off_ns / NS_PER_S - summary->moving_s -
 			     summary->paused_s;
 	summary->mostly_waiting =
 		summary->moving_s && summary->waiting_s > fmax(summary->moving_s, 1) &&
-		!subject->lost && !subject->unobserved && !subject->analysis->is_live;
+		!subject->lost && !subject->unobserved && !subject->timeline->is_live;
 	if (stutters(subject))
 		summary->health = HEALTH_STUTTERING;
 	else if (is_uneven(&subject->motion) ||
-		 (summary->mostly_waiting && subject->analysis->scope.target_fps))
+		 (summary->mostly_waiting && subject->timeline->scope.target_fps))
 		summary->health = HEALTH_UNEVEN;
 	else if (missing > MOST_MISSING_SHARE * (missing + subject->frames))
 		summary->too_much_missing = true;
@@ -109,14 +109,14 @@ static void summarise_motion(struct motion *motion, struct summary *summary)
 	summary->hitch_ms_per_s = hitch_ratio(&motion->all);
 	summary->pauses = when(judged, motion->pauses.count);
 	summary->out_of_step = when(judged, motion->out_of_step);
-	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-		summary->missed[cause] = when(blamed, motion->missed[cause]);
-	summary->missed[for_grabber ? CAUSE_DRIVER : CAUSE_GRABBER] = NAN;
-	if (!subject->cpu_timed && !motion->missed[CAUSE_CPU])
-		summary->missed[CAUSE_CPU] = NAN;
+	for (enum link link = 0; link < LINK_COUNT; link++)
+		summary->missed[link] = when(blamed, motion->missed[link]);
+	summary->missed[for_grabber ? LINK_DRIVER : LINK_GRABBER] = NAN;
+	if (!subject->cpu_timed && !motion->missed[LINK_CPU])
+		summary->missed[LINK_CPU] = NAN;
 	/* Without the module, the driver's part cannot be told from the compositor's. */
-	if (subject_is_window(subject) && !subject->window.exact_frames)
-		summary->missed[CAUSE_DRIVER] = NAN;
+	if (subject_is_window(subject) && !subject->exact_frames)
+		summary->missed[LINK_DRIVER] = NAN;
 	summary->missed_maybe_gpu = when(blamed && !for_grabber, motion->missed_maybe_gpu);
 	summary->minutes = (motion->all.ns ? motion->all.ns / NS_PER_S : summary->duration_s) / 60;
 }
@@ -156,7 +156,7 @@ static void summarise_sent(struct sent *sent, struct sent_summary *summary)
 
 void summarise(struct subject *subject, struct summary *summary)
 {
-	int64_t start_ns = MAX(subject->start_ns, subject->analysis->origin_ns);
+	int64_t start_ns = MAX(subject->start_ns, subject->timeline->origin_ns);
 	const struct damage *damage = &subject->damage;
 	const struct grabs *grabs = &subject->grabs;
 	bool has_grabs = grabs->grabbed || grabs->never_grabbed;
@@ -165,7 +165,7 @@ void summarise(struct subject *subject, struct summary *summary)
 		.subject = subject,
 		.duration_s = when(
 			is_known(start_ns) && is_known(subject->end_ns),
-			(double)analysis_overlap_ns(subject->analysis, start_ns, subject->end_ns) /
+			(double)timeline_overlap_ns(subject->timeline, start_ns, subject->end_ns) /
 				NS_PER_S),
 		.refresh_hz = display_refresh_hz(&subject->main_display),
 		.vrr_hz = per_second(subject->vrr_refreshes, subject->vrr_ns),
@@ -175,10 +175,10 @@ void summarise(struct subject *subject, struct summary *summary)
 		.unobserved = subject->unobserved,
 		.async_frames = subject->async_frames,
 		.vrr_frames = subject->vrr_frames,
-		.exact_frames = subject->window.exact_frames,
-		.direct_frames = when(subject->window.facts.protocol != PROTOCOL_X11 ||
-					      subject->window.exact_frames,
-				      subject->window.direct_frames),
+		.exact_frames = subject->exact_frames,
+		.direct_frames =
+			when(subject->facts.protocol != PROTOCOL_X11 || subject->exact_frames,
+			     subject->direct_frames),
 		.stalls = when(!subject->unsupported, subject->stalls.count),
 		.stalled_ns = when(subject->stalled_ns, subject->stalled_ns),
 		.cursor_commits = subject->cursor_commits,

@@ -3,7 +3,7 @@
 #ifndef CLI_ANALYSIS_SUMMARY_H
 #define CLI_ANALYSIS_SUMMARY_H
 
-#include "cli/analysis/analysis.h"
+#include "cli/analysis/subject.h"
 #include "cli/util/names.h"
 
 enum health {
@@ -41,7 +41,7 @@ struct summary {
 	double frames, dropped, unobserved, async_frames, vrr_frames, judged_frames, late_frames;
 	double exact_frames, direct_frames;
 	double hitches, hitch_ms_per_s, pauses, stalls, stalled_ns, out_of_step;
-	double missed[CAUSE_COUNT], missed_maybe_gpu;
+	double missed[LINK_COUNT], missed_maybe_gpu;
 	double cursor_commits, same_fb_commits, cursor_moves, display_changes, lost;
 	double damage_frames, damage_mean, damage_max, damage_percent;
 	double grabbed, never_grabbed, held;

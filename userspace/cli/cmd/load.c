@@ -32,10 +32,10 @@ bool load(struct analysis *analysis, const char *path, const struct scope *scope
 			offer(analysis->subjects[i]);
 		return false;
 	}
-	if (scope->from_ns && is_known(analysis->origin_ns) &&
-	    analysis->from_ns >= analysis->end_ns) {
+	if (scope->from_ns && is_known(analysis->timeline.origin_ns) &&
+	    analysis->timeline.from_ns >= analysis->end_ns) {
 		message("%s ends after %s, which is before --from", path,
-			duration_format(analysis->end_ns - analysis->origin_ns).text);
+			duration_format(analysis->end_ns - analysis->timeline.origin_ns).text);
 		return false;
 	}
 	return true;

@@ -81,12 +81,12 @@ static int pass_gate(struct analysis *analysis, enum health fail_on)
 
 	/* A compositor's health says nothing of a program that was not seen. */
 	if (analysis->unseen && analysis->unseen != UNSEEN_NO_SERVER &&
-	    !selection_names_displays(&analysis->scope.selection))
+	    !selection_names_displays(&analysis->timeline.scope.selection))
 		return EXIT_GATE_FAILED;
 	for (size_t i = 0; i < analysis->count; i++) {
 		struct summary summary;
 
-		if (!subject_is_listed(analysis->subjects[i]))
+		if (!analysis->subjects[i]->listed)
 			continue;
 		summarise(analysis->subjects[i], &summary);
 		if (summary.health > worst)

@@ -197,7 +197,7 @@ static void finish(struct run *run)
 	page_free(&page);
 	if (relay_stays)
 		message("%s left a program running; 'presentstat top' shows its windows",
-			run->analysis.header.command);
+			run->analysis.timeline.header.command);
 }
 
 static int run_program(int argc, char **argv)

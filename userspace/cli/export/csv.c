@@ -38,7 +38,7 @@ bool csv_is_candidate(const struct analysis *analysis, const struct subject *sub
 	for (size_t i = 0; i < analysis->count && !analysis_is_about_windows(analysis); i++)
 		of_windows &= subject_is_window(analysis->subjects[i]) ||
 			      !subject_has_frames(analysis->subjects[i]);
-	return subject_has_frames(subject) && !subject->window.minor &&
+	return subject_has_frames(subject) && (subject->listed || !of_windows) &&
 	       subject_is_window(subject) == of_windows;
 }
 

@@ -9,7 +9,7 @@ static void write_head(struct buffer *out, const struct subject *subject)
 {
 	/* The memory is unknown, but CapFrameX refuses a log in which that is no number. */
 	buffer_add(out, "os,cpu,gpu,ram,kernel,driver,cpuscheduler\nLinux,,,0,");
-	add_csv_text(out, subject->analysis->header.kernel);
+	add_csv_text(out, subject->timeline->header.kernel);
 	buffer_add(out, ",");
 	add_csv_text(out, subject->driver);
 	buffer_add(out, ",\nfps,frametime,elapsed\n");
@@ -27,7 +27,7 @@ static void add_frame(void *job, struct subject *subject, const struct frame *fr
 	buffer_add(out, ",");
 	buffer_add_fixed(out, frame->interval_ns, 6);
 	buffer_add(out, ",");
-	buffer_add_int(out, frame->present.display_ns - subject->analysis->origin_ns);
+	buffer_add_int(out, frame->present.display_ns - subject->timeline->origin_ns);
 	buffer_add(out, "\n");
 	csv_end_row(job, subject);
 }

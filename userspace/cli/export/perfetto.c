@@ -40,7 +40,7 @@ static void add_stages(struct trace_track lane, const struct present *present)
 /* Where to put an event that has no time of its own. */
 static int64_t latest_ns(const struct subject *subject)
 {
-	return MAX(is_known(subject->latest_ns) ? subject->latest_ns : subject->analysis->origin_ns,
+	return MAX(is_known(subject->latest_ns) ? subject->latest_ns : subject->timeline->origin_ns,
 		   0);
 }
 
@@ -50,7 +50,7 @@ static void add_pending(struct export_job *job, struct subject *subject, const s
 	const struct present *present = &frame->present;
 	struct trace_track lane = trace_track(job, subject, TRACK_PENDING);
 	int64_t time_ns = present_is_shown(present) ? present->display_ns : present->submit_ns;
-	const char *name = main_cause(frame->missed) == CAUSE_COUNT ? "frame" : "late frame";
+	const char *name = main_link(frame->missed) == LINK_COUNT ? "frame" : "late frame";
 
 	if (present_is_shown(present) && is_known(present->submit_ns) &&
 	    present->submit_ns <= time_ns &&
@@ -102,9 +102,10 @@ static void mark(struct trace_track events, const struct frame *frame, const cha
 
 static void add_judged(void *job, struct subject *subject, const struct frame *frame)
 {
-	static const char *const missed[] = { "missed: submit",	 "missed: gpu",
-					      "missed: driver",	 "missed: cpu",
-					      "missed: grabber", "missed: compositor" };
+	static const char *const missed[] = {
+#define LINK(name, key, ...) "missed: " key,
+#include "cli/links.def"
+	};
 	struct trace_track events = trace_track(job, subject, TRACK_EVENTS);
 
 	if (!frame->time.unfinished)
@@ -112,10 +113,8 @@ static void add_judged(void *job, struct subject *subject, const struct frame *f
 	add_screen_time(trace_track(job, subject, TRACK_SCREEN), frame);
 	mark(events, frame, "held by the grabber", "ms", frame->held ? frame->grab_wait_ns : 0, 6);
 	mark(events, frame, "hitch", "ms", frame->time.lost_ns, 6);
-	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-		mark(events, frame,
-		     frame->of_window && cause == CAUSE_SUBMIT ? "missed: app" : missed[cause],
-		     "refreshes", frame->missed[cause], 0);
+	for (enum link link = 0; link < LINK_COUNT; link++)
+		mark(events, frame, missed[link], "refreshes", frame->missed[link], 0);
 }
 
 static void add_event(void *job, struct subject *subject, const struct event *event)
@@ -135,7 +134,7 @@ static void add_event(void *job, struct subject *subject, const struct event *ev
 			      reports && subject->sent.last_ns ? subject->sent.last_ns :
 								 latest_ns(subject));
 		trace_int(events, "count", event->lost.count);
-	} else if (is_known(event->time_ns) && event->time_ns >= subject->analysis->origin_ns) {
+	} else if (is_known(event->time_ns) && event->time_ns >= subject->timeline->origin_ns) {
 		/* The epoch that a recording opens in may be days older, and would stretch the
 		 * trace. */
 		trace_instant(events, "epoch", event->time_ns);

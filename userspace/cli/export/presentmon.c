@@ -32,7 +32,7 @@ static const char *present_mode(const struct subject *subject, const struct pres
 	if (present->flags & FRAME_DIRECT)
 		return ",Hardware: Independent Flip";
 	/* A buffer in the CPU's memory has no fence. X11 tells neither. */
-	if (subject->window.facts.protocol == PROTOCOL_X11)
+	if (subject->facts.protocol == PROTOCOL_X11)
 		return ",Other";
 	return present->flags & PRESENTSTAT_PRESENT_FENCED ? ",Composed: Flip" :
 							     ",Composed: Copy with CPU GDI";
@@ -51,7 +51,7 @@ static void write_row(struct buffer *out, const struct subject *subject, const s
 	write_number(out, async || subject->display.clock == PRESENTSTAT_CLOCK_VBLANK, !async, 0);
 	buffer_add(out, ",NA");
 	write_number(out, dropped || present->outcome == PRESENTSTAT_OUTCOME_SHOWN, dropped, 0);
-	write_number(out, true, time_ns - subject->analysis->origin_ns, 9);
+	write_number(out, true, time_ns - subject->timeline->origin_ns, 9);
 	buffer_add(out, ",NA");
 	write_number(out, true, time_ns - chain->submit_ns, 6);
 	write_number(out, true, async, 0);
@@ -75,8 +75,8 @@ static void add_frame(void *job, struct subject *subject, const struct frame *fr
 	struct swap_chain *chain = export_state(subject, sizeof(*chain));
 	const struct present *present = &frame->present;
 	/* X11 tells only when a frame was shown. */
-	int64_t time_ns = subject->window.facts.protocol == PROTOCOL_X11 ? present->display_ns :
-									   present->submit_ns;
+	int64_t time_ns =
+		subject->facts.protocol == PROTOCOL_X11 ? present->display_ns : present->submit_ns;
 
 	if (subject_is_window(subject) && !is_known(time_ns) && present_is_dropped(present))
 		return;

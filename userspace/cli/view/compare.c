@@ -18,7 +18,7 @@ static double time_lost(const struct summary *summary)
 {
 	const struct motion *motion = &summary->subject->motion;
 	/* Against a target, the pauses are among the hitches already. */
-	double paused_ns = summary->subject->analysis->scope.target_fps ? 0 : motion->paused_ns;
+	double paused_ns = summary->subject->timeline->scope.target_fps ? 0 : motion->paused_ns;
 
 	return 1000 * (motion->all.lost_ns + motion->slowdown.lost_ns + paused_ns) /
 	       (motion->all.ns + paused_ns);
@@ -116,12 +116,12 @@ static void decide(struct pair *pair)
 /* How surely two subjects are the same; 0 if they are not. Ids change from boot to boot. */
 static int likeness(const struct subject *a, const struct subject *b)
 {
-	const struct window_facts *facts[] = { &a->window.facts, &b->window.facts };
+	const struct window_facts *facts[] = { &a->facts, &b->facts };
 	const char *connector = a->main_display.connector;
 	/* Else an idle namesake would take the place of the one with frames. */
 	int both_have_frames = a->frames && b->frames ? 3 : 0;
 
-	if (a->id.kind != b->id.kind || !subject_is_listed(a) || !subject_is_listed(b))
+	if (a->id.kind != b->id.kind || !a->listed || !b->listed)
 		return 0;
 	if (subject_is_window(a))
 		return both_have_frames + (strcmp(facts[0]->process.comm, facts[1]->process.comm) ?
@@ -168,7 +168,7 @@ struct pair *compare(struct analysis analyses[2], size_t *count)
 	for (int side = 0; side < 2; side++) {
 		for (size_t i = 0; i < analyses[side].count; i++) {
 			if (analyses[side].subjects[i]->partner ||
-			    !subject_is_listed(analyses[side].subjects[i]))
+			    !analyses[side].subjects[i]->listed)
 				continue;
 			summarise(analyses[side].subjects[i], &pair->sides[side]);
 			say(&pair++->verdict, "Only %s has this one.", side ? "B" : "A");

@@ -59,22 +59,12 @@ const struct figure figures[] = {
 	       SHOWN("Frames out of step", "Stutter", "out of step %s", ANY | RATE | LIVE)),
 	FIGURE(stalled_ns, count, "stalled_ns", .flags = DISPLAY),
 
-	FIGURE(missed[CAUSE_SUBMIT], count, "missed.submit", COMPARED("submit_per_minute"),
-	       SHOWN("Submit misses", "Missed refreshes", "submit %s", RATE | LIVE | DISPLAY)),
-	FIGURE(missed[CAUSE_SUBMIT], count, "missed.app", COMPARED("app_per_minute"),
-	       SHOWN("App misses", "Missed refreshes", "app %s", RATE | LIVE | WINDOW)),
-	FIGURE(missed[CAUSE_GPU], count, "missed.gpu", COMPARED("gpu_per_minute"),
-	       SHOWN("GPU misses", "Missed refreshes", "GPU %s", RATE | LIVE)),
-	FIGURE(missed[CAUSE_COMPOSITOR], count, "missed.compositor", COMPARED("compositor_per_minute"),
-	       SHOWN("Compositor misses", "Missed refreshes", "compositor %s", RATE | LIVE | WINDOW)),
-	FIGURE(missed[CAUSE_DRIVER], count, "missed.driver", COMPARED("driver_per_minute"),
-	       SHOWN("Driver misses", "Missed refreshes", "driver %s", RATE | LIVE)),
+#define LINK(name, key_, path, word, title, flags_, ...) \
+	FIGURE(missed[LINK_##name], count, path, COMPARED(key_ "_per_minute"), \
+	       SHOWN(title " misses", "Missed refreshes", word " %s", RATE | LIVE | (flags_))),
+#include "cli/links.def"
 	FIGURE(missed_maybe_gpu, count, "missed_maybe_gpu",
 	       SHOWN("Perhaps the GPU's", "Missed refreshes", " (%s may be the GPU's)", ANY | LIVE)),
-	FIGURE(missed[CAUSE_CPU], count, "missed.cpu", COMPARED("cpu_per_minute"),
-	       SHOWN("CPU misses", "Missed refreshes", "CPU %s", KNOWN | RATE | LIVE | DISPLAY)),
-	FIGURE(missed[CAUSE_GRABBER], count, "grabs.missed", COMPARED("grabber_per_minute"),
-	       SHOWN("Grabber misses", "Missed refreshes", "grabber %s", KNOWN | RATE | LIVE)),
 
 	FIGURE(frame_time.p50, ms, "frame_time_ms.p50", COMPARED("frame_time_p50_ms"),
 	       SHOWN("Median frame time", "Frame time", "median %s", LIVE)),

@@ -5,6 +5,7 @@
 #include "cli/util/buffer.h"
 #include "cli/util/duration.h"
 #include "cli/view/graph.h"
+#include "cli/view/sentence.h"
 
 #define AXIS_WIDTH 12
 #define EIGHTHS 8
@@ -50,9 +51,8 @@ static int height_in_eighths(const struct scale *scale, int64_t ns)
 
 static char mark_of(const struct point *point)
 {
-	/* A grabber stands where the driver otherwise does. */
 	if (point->marks)
-		return "sgdcdoh"[point->main_mark];
+		return links[point->main_mark].mark;
 	if (point->interruption)
 		return point->interruption == INTERRUPTED_BY_DISPLAY_CHANGE ? 'm' : '?';
 	return point->pause ? 'p' : ' ';

@@ -9,7 +9,6 @@
 #include "cli/view/lists.h"
 #include "cli/view/plot.h"
 #include "cli/view/style.h"
-#include "cli/view/window.h"
 
 static void add_text(struct buffer *out, const char *before, const char *text, const char *after)
 {
@@ -26,25 +25,26 @@ static const char *name_of_file(const struct analysis *analysis)
 
 static void add_source(struct buffer *out, const char *letter, const struct analysis *analysis)
 {
-	const struct scope *scope = &analysis->scope;
+	const struct timeline *timeline = &analysis->timeline;
+	const struct scope *scope = &timeline->scope;
 
 	buffer_printf(out, "<small>%s", letter);
 	add_text(out, "<bdi>", name_of_file(analysis), "</bdi>");
-	if (analysis->header.command[0])
-		add_text(out, " · made by presentstat run -- <bdi>", analysis->header.command,
+	if (timeline->header.command[0])
+		add_text(out, " · made by presentstat run -- <bdi>", timeline->header.command,
 			 "</bdi>");
-	if (is_dated(analysis))
+	if (is_dated(timeline))
 		buffer_printf(
 			out, " · 0 s is %s",
-			clock_format(analysis_unix_ns(analysis, analysis->origin_ns), 0).text);
+			clock_format(timeline_unix_ns(timeline, timeline->origin_ns), 0).text);
 	if (scope->from_ns)
 		buffer_printf(out, " · from %s", duration_format(scope->from_ns).text);
 	if (scope->to_ns)
 		buffer_printf(out, " · to %s", duration_format(scope->to_ns).text);
 	if (scope->target_fps)
 		buffer_printf(out, " · target %g fps", scope->target_fps);
-	if (analysis->header.kernel[0])
-		add_text(out, " · Linux ", analysis->header.kernel, "");
+	if (timeline->header.kernel[0])
+		add_text(out, " · Linux ", timeline->header.kernel, "");
 	buffer_add(out, "</small>");
 }
 
@@ -185,10 +185,10 @@ static void add_report(struct buffer *out, struct analysis *analysis)
 {
 	add_remark(out, "verdict",
 		   analysis->count || analysis->unseen ?
-			   why_unseen(analysis) :
+			   about_unseen(analysis) :
 			   (struct sentence){ "No commits seen: the recording has no CRTC." });
 	for (size_t i = 0; i < analysis->count; i++) {
-		if (subject_is_listed(analysis->subjects[i]))
+		if (analysis->subjects[i]->listed)
 			add_subject(out, analysis->subjects[i]);
 	}
 	add_remark(out, "notes", about_minor_windows(analysis));

@@ -8,7 +8,6 @@
 #include "cli/view/compare.h"
 #include "cli/view/json.h"
 #include "cli/view/lists.h"
-#include "cli/view/window.h"
 
 static double to_ms(int64_t ns)
 {
@@ -21,11 +20,11 @@ static void put_process(json_object *object, const struct process *process)
 	put_string(object, "comm", process->comm);
 }
 
-static void put_time(json_object *object, const struct analysis *analysis, int64_t time_ns)
+static void put_time(json_object *object, const struct timeline *timeline, int64_t time_ns)
 {
-	int64_t unix_ns = analysis_unix_ns(analysis, time_ns);
+	int64_t unix_ns = timeline_unix_ns(timeline, time_ns);
 
-	put_real(object, "time_s", seconds_into(analysis, time_ns));
+	put_real(object, "time_s", seconds_into(timeline, time_ns));
 	put_int_if(object, "unix_ms", is_known(unix_ns), unix_ns / NS_PER_MS);
 }
 
@@ -76,21 +75,19 @@ static void put_figures(json_object *object, const struct summary *summary)
 	}
 }
 
-static void put_missed(json_object *item, const struct frame *frame, const struct summary *summary)
+/* It has the keys that the subject's own has. */
+static void put_missed(json_object *item, const struct frame *frame, const struct summary *summary,
+		       json_object *of_subject)
 {
-	const struct subject *subject = summary->subject;
-	enum cause fourth = subject_is_window(subject) ? CAUSE_COMPOSITOR : CAUSE_CPU;
-	const enum cause causes[] = { CAUSE_SUBMIT, CAUSE_GPU, CAUSE_DRIVER, fourth };
 	json_object *missed = put_object(item, "missed");
 
-	for (size_t i = 0; i < COUNT_OF(causes); i++)
-		put_int_if(missed, cause_name(subject, causes[i]),
-			   !isnan(summary->missed[causes[i]]), frame->missed[causes[i]]);
-	if (subject_is_window(subject) && frame->time.kind == TIME_PAUSED)
-		put_string(item, "waited_for",
-			   cause_of_pause(frame) == CAUSE_COUNT ?
-				   NULL :
-				   cause_name(subject, cause_of_pause(frame)));
+	for (enum link link = 0; link < LINK_COUNT; link++) {
+		if (json_object_object_get_ex(of_subject, links[link].key, NULL))
+			put_int_if(missed, links[link].key, !isnan(summary->missed[link]),
+				   frame->missed[link]);
+	}
+	if (frame->submitter == LINK_COMPOSITOR && frame->time.kind == TIME_PAUSED)
+		put_string(item, "waited_for", links[link_of_pause(frame)].key);
 }
 
 static void put_worst(json_object *object, const char *key, const struct worst *worst,
@@ -105,7 +102,7 @@ static void put_worst(json_object *object, const char *key, const struct worst *
 
 		append(array, item);
 		put_int_if(item, "id", frame->present.id, frame->present.id);
-		put_time(item, summary->subject->analysis, frame->present.display_ns);
+		put_time(item, summary->subject->timeline, frame->present.display_ns);
 		put_real(item, is_stall ? "open_ms" : "frame_time_ms", to_ms(frame->interval_ns));
 		put_process(item, &frame->present.process);
 		if (is_stall)
@@ -113,7 +110,7 @@ static void put_worst(json_object *object, const char *key, const struct worst *
 		put_int(item, "display_ns", frame->present.display_ns);
 		put_int_if(item, "gap", is_known(frame->gap), frame->gap);
 		put_real(item, "lost_ms", to_ms(frame->time.lost_ns));
-		put_missed(item, frame, summary);
+		put_missed(item, frame, summary, json_object_object_get(object, "missed"));
 		if (frame->grab_wait_ns)
 			put_real(item, "grabber_ms", to_ms(frame->grab_wait_ns));
 	}
@@ -138,7 +135,7 @@ static json_object *new_worst_sent(const struct subject *subject)
 	json_object *object = new_object(), *stages;
 
 	put_int(object, "id", sent->worst.id);
-	put_time(object, subject->analysis, sent_frame_start_ns(&sent->worst));
+	put_time(object, subject->timeline, sent_frame_start_ns(&sent->worst));
 	put_real(object, "total_ms", to_ms(sent_frame_length_ns(&sent->worst)));
 	put_string(object, "slowest_stage",
 		   stage_name(&sent->drivers, sent_frame_slowest(&sent->worst)).key);
@@ -196,13 +193,17 @@ static json_object *new_id(const struct subject *subject)
 
 static void put_window(json_object *object, const struct subject *subject)
 {
-	const struct window_facts *facts = &subject->window.facts;
+	const struct window_facts *facts = &subject->facts;
 
 	put_process(object, &facts->process);
 	put_string(object, "title", facts->title);
 	put_string(object, "protocol", name_of(protocol_names, facts->protocol));
 	put_bool(object, "subsurface", facts->subsurface);
-	put_string(object, "times", window_times(subject));
+	put_string(object, "times",
+		   !subject->frames			    ? NULL :
+		   subject->exact_frames == subject->frames ? "exact" :
+		   subject->exact_frames		    ? "mixed" :
+							      "reported");
 }
 
 static void put_display(json_object *object, const struct subject *subject)
@@ -248,9 +249,9 @@ json_object *json_report(struct analysis *analysis)
 	put(object, "crtcs", crtcs);
 	put(object, "windows", windows);
 	if (analysis->unseen)
-		put_string(object, "unseen", why_unseen(analysis).text);
-	put_real(object, "target_fps", analysis->scope.target_fps ?: NAN);
-	put_bool(object, "truncated", analysis->truncated);
+		put_string(object, "unseen", about_unseen(analysis).text);
+	put_real(object, "target_fps", analysis->timeline.scope.target_fps ?: NAN);
+	put_bool(object, "truncated", analysis->timeline.truncated);
 	return object;
 }
 

@@ -6,27 +6,19 @@
 #include "cli/analysis/blame.h"
 #include "cli/util/duration.h"
 #include "cli/view/lists.h"
-#include "cli/view/verdict.h"
+#include "cli/view/sentence.h"
 
 const char *const gap_names[GAP_BINS] = { "0", "1", "2", "3", "4", "5", "6", "7", "8", "9+" };
 
-const char *cause_name(const struct subject *subject, enum cause cause)
+bool is_dated(const struct timeline *timeline)
 {
-	static const char *const names[CAUSE_COUNT] = { "submit", "gpu",     "driver",
-							"cpu",	  "grabber", "compositor" };
-
-	return cause == CAUSE_SUBMIT && subject_is_window(subject) ? "app" : names[cause];
+	return timeline->header.since_ns > 0 &&
+	       is_known(timeline_unix_ns(timeline, timeline->origin_ns));
 }
 
-bool is_dated(const struct analysis *analysis)
+double seconds_into(const struct timeline *timeline, int64_t time_ns)
 {
-	return analysis->header.since_ns > 0 &&
-	       is_known(analysis_unix_ns(analysis, analysis->origin_ns));
-}
-
-double seconds_into(const struct analysis *analysis, int64_t time_ns)
-{
-	return is_known(analysis->origin_ns) ? (double)(time_ns - analysis->origin_ns) / NS_PER_S :
+	return is_known(timeline->origin_ns) ? (double)(time_ns - timeline->origin_ns) / NS_PER_S :
 					       NAN;
 }
 
@@ -50,32 +42,30 @@ static void list_gaps(const struct summary *summary, struct table *table)
 	}
 }
 
-static void add_charges(struct table *table, const struct subject *subject,
-			const struct frame *frame)
+static void add_charges(struct table *table, const struct frame *frame)
 {
-	enum cause waited_for = cause_of_pause(frame);
+	enum link waited_for = link_of_pause(frame);
 	struct sentence charges = {};
 
-	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
-		if (frame->missed[cause])
+	for (enum link link = 0; link < LINK_COUNT; link++) {
+		if (frame->missed[link])
 			say(&charges, "%s%s %" PRId64, charges.text[0] ? ", " : "",
-			    cause == CAUSE_GPU ? "GPU" : cause_name(subject, cause),
-			    frame->missed[cause]);
+			    links[link].word, frame->missed[link]);
 	}
-	if (!charges.text[0] && frame->time.kind == TIME_PAUSED && waited_for != CAUSE_COUNT)
-		say(&charges, "- (waited for the %s)", cause_name(subject, waited_for));
+	if (!charges.text[0] && frame->time.kind == TIME_PAUSED && waited_for != LINK_COUNT)
+		say(&charges, "- (waited for the %s)", links[waited_for].key);
 	table_add(table, "%s", charges.text[0] ? charges.text : "-");
 }
 
 static void list_worst(const struct summary *summary, const struct worst *worst, const char *title,
 		       bool charged, struct table *table)
 {
-	const struct analysis *analysis = summary->subject->analysis;
+	const struct timeline *timeline = summary->subject->timeline;
 
 	table_set_title(table, worst->count > worst->kept ? "%s, the %d longest of %" PRId64 : "%s",
 			title, worst->kept, worst->count);
 	table_add_column(table, "ended at", COLUMN_NUMBERS);
-	if (is_dated(analysis))
+	if (is_dated(timeline))
 		table_add_column(table, "by the clock", COLUMN_NUMBERS);
 	table_add_column(table, "took", COLUMN_NUMBERS);
 	if (charged)
@@ -86,14 +76,14 @@ static void list_worst(const struct summary *summary, const struct worst *worst,
 	     frame++) {
 		int64_t time_ns = frame->present.display_ns;
 
-		table_add(table, is_known(analysis->origin_ns) ? "%.3f s" : "-",
-			  seconds_into(analysis, time_ns));
-		if (is_dated(analysis))
+		table_add(table, is_known(timeline->origin_ns) ? "%.3f s" : "-",
+			  seconds_into(timeline, time_ns));
+		if (is_dated(timeline))
 			table_add(table, "%s",
-				  clock_format(analysis_unix_ns(analysis, time_ns), 3).text);
+				  clock_format(timeline_unix_ns(timeline, time_ns), 3).text);
 		table_add(table, "%.2f ms", (double)frame->interval_ns / NS_PER_MS);
 		if (charged)
-			add_charges(table, summary->subject, frame);
+			add_charges(table, frame);
 		if (!subject_is_window(summary->subject))
 			table_add(table, "%s", process_title(&frame->present.process).text);
 	}

@@ -13,12 +13,10 @@ list_fn list_stages;
 extern list_fn *const lists[];
 /* "0" to "8", and "9+". */
 extern const char *const gap_names[GAP_BINS];
-/* As JSON has it: "submit", or for a window "app"; "gpu"; and so on. */
-const char *cause_name(const struct subject *subject, enum cause cause);
 
 /* Whether people know the time better by the clock than from the recording's start. */
-bool is_dated(const struct analysis *analysis);
+bool is_dated(const struct timeline *timeline);
 /* From the recording's start; NAN if that is unknown. */
-double seconds_into(const struct analysis *analysis, int64_t time_ns);
+double seconds_into(const struct timeline *timeline, int64_t time_ns);
 
 #endif

@@ -8,7 +8,7 @@
 static const char *why_inactive(const struct subject *subject)
 {
 	if (subject_is_window(subject))
-		return subject->window.hidden ? "hidden" : NULL;
+		return subject->hidden ? "hidden" : NULL;
 	if (subject->unsupported)
 		return "unsupported: its commits cannot be observed";
 	if (!is_known(subject->epoch))
@@ -23,7 +23,7 @@ bool panel_is_active(const struct subject *subject)
 }
 
 /* A freeze stays on the screen after it has left the recent past. */
-static void recall(struct page *page, const struct analysis *analysis, const struct worst *recent,
+static void recall(struct page *page, const struct timeline *timeline, const struct worst *recent,
 		   struct frame *worst, const char *what)
 {
 	for (int i = 0; i < recent->kept; i++) {
@@ -31,11 +31,11 @@ static void recall(struct page *page, const struct analysis *analysis, const str
 		    recent->frames[i].interval_ns > worst->interval_ns)
 			*worst = recent->frames[i];
 	}
-	if (!worst->interval_ns || analysis_covers(analysis, worst->present.display_ns))
+	if (!worst->interval_ns || timeline_covers(timeline, worst->present.display_ns))
 		return;
 	page_add(page, TONE_WARNING, "  Earlier, %s %s, until %s.", what,
 		 duration_format(worst->interval_ns).text,
-		 clock_format(analysis_unix_ns(analysis, worst->present.display_ns), 0).text);
+		 clock_format(timeline_unix_ns(timeline, worst->present.display_ns), 0).text);
 }
 
 void panel_draw(struct page *page, struct subject *subject, struct earlier *earlier)
@@ -57,11 +57,11 @@ void panel_draw(struct page *page, struct subject *subject, struct earlier *earl
 	page_add(page, TONE_HEADING, "%s", subject_title(subject).text);
 	text_verdict(page, &summary, &verdict);
 	if (motion->paused_beside_motion || earlier->pause.interval_ns)
-		recall(page, subject->analysis,
+		recall(page, subject->timeline,
 		       motion->paused_beside_motion ? &motion->pauses : &(struct worst){},
 		       &earlier->pause, "the picture stood still for");
-	if (!subject->analysis->scope.target_fps || !motion->pauses.count)
-		recall(page, subject->analysis, &motion->hitches, &earlier->hitch, "a frame took");
+	if (!subject->timeline->scope.target_fps || !motion->pauses.count)
+		recall(page, subject->timeline, &motion->hitches, &earlier->hitch, "a frame took");
 	text_figures(page, &summary, FIGURE_LIVE);
 	/* The name comes last, where it cannot pass for more of our own line. */
 	if (subject_has_frames(subject) && !subject_is_window(subject))

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "cli/analysis/analysis.h"
 #include "cli/view/plot.h"
+#include "cli/view/sentence.h"
 
 #define COLUMNS 450
 #define LEFT 62
@@ -17,23 +17,6 @@
 #define MARK_SIZE 10
 /* Shorter frame times, such as the 0 of two flips in one refresh, lie on the axis. */
 #define SHORTEST_MS 0.1
-
-/* Shapes tell the marks apart where colours do not. */
-static const struct {
-	const char *style;
-	const char *label;
-	/* Path data that starts from the centre. */
-	const char *shape;
-} marks[MARK_COUNT] = {
-	[CAUSE_SUBMIT] = { "submit", "submitted late",
-			   "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0" },
-	[CAUSE_GPU] = { "gpu", "GPU late", "m0-6l6 10h-12z" },
-	[CAUSE_DRIVER] = { "driver", "driver late", "m-4-4h8v8h-8z" },
-	[CAUSE_CPU] = { "submit", "waited for a CPU", "m-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4z" },
-	[CAUSE_GRABBER] = { "driver", "grabber late", "m0 6l6-10h-12z" },
-	[CAUSE_COMPOSITOR] = { "compositor", "compositor late", "m-6-2h12v4h-12z" },
-	[MARK_HITCH] = { "break", "hitch, nobody charged", "m0-6l6 6l-6 6l-6-6z" },
-};
 
 /* It keeps every extreme. */
 struct column {
@@ -85,9 +68,9 @@ static void add_point(struct column *column, const struct point *point)
 /* Covers every point, and the time that the subject was watched for. */
 static struct columns *reduce(const struct subject *subject, const struct series *series)
 {
-	const struct analysis *analysis = subject->analysis;
-	int64_t start_ns = MAX(MAX(subject->start_ns, analysis->origin_ns), analysis->from_ns);
-	int64_t end_ns = MIN(subject->end_ns, analysis->to_ns);
+	const struct timeline *timeline = subject->timeline;
+	int64_t start_ns = MAX(MAX(subject->start_ns, timeline->origin_ns), timeline->from_ns);
+	int64_t end_ns = MIN(subject->end_ns, timeline->to_ns);
 	struct columns *columns = must(calloc(1, sizeof(*columns)));
 
 	for (size_t i = 0; i < series->count; i++) {
@@ -243,8 +226,8 @@ static void write_mark(const struct plot *plot, int index, enum mark mark, doubl
 	const struct column *column = &plot->columns->at[index];
 	const struct point *worst = &column->worst[mark];
 
-	buffer_printf(plot->out, "<path class='%s' d='M%d %.1f%s'><title>%s: ", marks[mark].style,
-		      x_of(index), y, marks[mark].shape, marks[mark].label);
+	buffer_printf(plot->out, "<path class='%s' d='M%d %.1f%s'><title>%s: ", links[mark].style,
+		      x_of(index), y, links[mark].shape, links[mark].legend);
 	buffer_printf(plot->out, "%.1f ms at %.3f s", to_ms(worst->interval_ns),
 		      seconds_of(plot, worst->time_ns));
 	if (column->marked[mark] > 1)
@@ -283,7 +266,7 @@ static void write_legend(struct buffer *out, unsigned int used)
 	buffer_add(out, "<ul class='legend'>\n");
 	for (int mark = 0; mark < MARK_COUNT; mark++) {
 		if (used & 1 << mark)
-			write_key(out, marks[mark].style, marks[mark].shape, marks[mark].label);
+			write_key(out, links[mark].style, links[mark].shape, links[mark].legend);
 	}
 	write_key(out, "pause", "m-8-9h16v18h-16z", "pause");
 	write_key(out, "restart", "m0-9v18", "display change or missing records");
@@ -292,7 +275,7 @@ static void write_legend(struct buffer *out, unsigned int used)
 
 void plot_write(struct buffer *out, const struct subject *subject)
 {
-	struct plot plot = { .out = out, .origin_ns = subject->analysis->origin_ns };
+	struct plot plot = { .out = out, .origin_ns = subject->timeline->origin_ns };
 
 	if (!subject->user_data)
 		return;

@@ -8,7 +8,6 @@
 #include "cli/util/duration.h"
 #include "cli/util/text.h"
 #include "cli/view/seen.h"
-#include "cli/view/window.h"
 
 /* Hitches are periodic if the times between them vary by less than this share of their mean. */
 #define PERIODIC_SPREAD 0.15
@@ -33,10 +32,10 @@ static struct sentence *next(struct clauses *clauses)
 	return clauses->out;
 }
 
-bool lasts_to_the_end(const struct subject *subject, const struct frame *frame)
+static bool lasts_to_the_end(const struct subject *subject, const struct frame *frame)
 {
 	return frame->time.unfinished &&
-	       frame->present.display_ns >= MIN(subject->end_ns, subject->analysis->to_ns);
+	       frame->present.display_ns >= MIN(subject->end_ns, subject->timeline->to_ns);
 }
 
 static void say_stalls(struct clauses *clauses)
@@ -48,7 +47,7 @@ static void say_stalls(struct clauses *clauses)
 	if (subject->stalls.count > 1)
 		say(out, "%" PRId64 " frames stalled, for up to %s", subject->stalls.count,
 		    LENGTH(longest->interval_ns));
-	else if (longest->time.unfinished && subject->analysis->is_live)
+	else if (longest->time.unfinished && subject->timeline->is_live)
 		say(out, "a frame has been stalled for %s", LENGTH(longest->interval_ns));
 	else if (longest->time.unfinished)
 		say(out, "a frame had been stalled for %s when the recording ended",
@@ -101,9 +100,9 @@ static void say_pauses(struct clauses *clauses, const char *it)
 	struct sentence *out = next(clauses);
 
 	/* A length that grew would redraw top, and so put frames on the screen that it watches. */
-	if (at_end && subject->analysis->is_live)
+	if (at_end && subject->timeline->is_live)
 		say(out, "%s has stood still since %s", it,
-		    clock_format(analysis_unix_ns(subject->analysis, since_ns), 0).text);
+		    clock_format(timeline_unix_ns(subject->timeline, since_ns), 0).text);
 	else if (count == 1)
 		say(out, "%s stood still %s %s", it, at_end ? "for the last" : "once, for",
 		    LENGTH(longest->interval_ns));
@@ -125,7 +124,7 @@ static bool has_other_hitches(const struct subject *subject)
 	const struct motion *motion = &subject->motion;
 
 	return motion->hitches.count >
-	       (subject->analysis->scope.target_fps ? motion->pauses.count : 0);
+	       (subject->timeline->scope.target_fps ? motion->pauses.count : 0);
 }
 
 /* Everything but pauses. */
@@ -199,7 +198,7 @@ static void say_unsteady(struct clauses *clauses)
 	const struct summary *summary = clauses->summary;
 	const struct motion *motion = clauses->motion;
 	struct sentence *out = clauses->out;
-	bool only_paused, targeted = summary->subject->analysis->scope.target_fps;
+	bool only_paused, targeted = summary->subject->timeline->scope.target_fps;
 
 	say(out, summary->health == HEALTH_UNEVEN ? "Uneven: " : "Stuttering: ");
 	say_faults(clauses);
@@ -242,6 +241,25 @@ static void say_why_not_judged(struct clauses *clauses)
 	say_faults(clauses);
 	if (clauses->motion->pauses.count)
 		say_pauses(clauses, summary->moving_s ? "it" : "the picture");
+}
+
+static void say_why_window_has_no_frames(const struct subject *subject, struct sentence *out)
+{
+	int64_t frames = subject_frame_count(subject);
+
+	if (!frames) {
+		say(out, "No frames seen: %s",
+		    subject->lost ? "records were lost" : "it drew nothing in this time");
+		return;
+	}
+	say(out, "Not judged: it drew %" PRId64 " frame%s, but ", frames, plural(frames));
+	if (!subject->facts.feedback)
+		say(out,
+		    "this compositor does not tell when frames are shown: it lacks wp_presentation");
+	else if (subject->dropped)
+		say(out, "none was seen on screen, as when a window is hidden");
+	else
+		say(out, "the compositor was not heard to show any");
 }
 
 static void say_why_no_frames(const struct subject *subject, struct sentence *out)

@@ -26,11 +26,11 @@ void series_add(void *unused, struct subject *subject, const struct frame *frame
 	*point = (struct point){
 		.time_ns = frame->present.display_ns,
 		.interval_ns = frame->interval_ns,
-		.main_mark = frame_may_have_missed(frame) ? main_cause(frame->missed) : CAUSE_COUNT,
+		.main_mark = frame_may_have_missed(frame) ? main_link(frame->missed) : LINK_COUNT,
 		.pause = frame->interval_ns >= PAUSE_NS && frame->time.kind != TIME_IN_MOTION,
 	};
-	for (enum cause cause = 0; frame_may_have_missed(frame) && cause < CAUSE_COUNT; cause++)
-		point->marks |= !!frame->missed[cause] << cause;
+	for (enum link link = 0; frame_may_have_missed(frame) && link < LINK_COUNT; link++)
+		point->marks |= !!frame->missed[link] << link;
 	if (frame->time.lost_ns && !point->marks)
 		point->marks = 1 << MARK_HITCH;
 	if (series->count > 1 && point[-1].time_ns != point->time_ns - point->interval_ns)

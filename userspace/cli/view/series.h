@@ -5,10 +5,10 @@
 
 #include "cli/analysis/subject.h"
 
-/* The first are the causes. */
+/* The first are the links. */
 enum mark {
 	/* One that nobody is charged for. */
-	MARK_HITCH = CAUSE_COUNT,
+	MARK_HITCH = LINK_COUNT,
 	MARK_COUNT
 };
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "cli/view/style.h"
 
-/* The causes' colours are from Okabe and Ito's palette for colour-blind readers. */
 const char html_style[] =
 	":root{color-scheme:light dark;--page:#f3f4f6;--card:#fff;--ink:#1b1f24;--soft:#59626e;\n"
 	"--rule:#dfe3e8;--line:#66717f;--submit:#0072b2;--gpu:#d55e00;--driver:#cc79a7;\n"

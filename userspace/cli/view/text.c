@@ -7,7 +7,6 @@
 #include "cli/util/duration.h"
 #include "cli/view/lists.h"
 #include "cli/view/text.h"
-#include "cli/view/window.h"
 
 #define LABEL_WIDTH 18
 #define BAR "########################################"
@@ -139,14 +138,14 @@ static void add_paragraph(struct page *page, struct sentence sentence)
 
 void text_report(struct page *page, struct analysis *analysis)
 {
-	add_paragraph(page, why_unseen(analysis));
+	add_paragraph(page, about_unseen(analysis));
 	if (!analysis->count && !analysis->unseen)
 		page_add(page, TONE_PLAIN, "No commits seen: the recording has no CRTC.");
 	for (size_t i = 0; i < analysis->count; i++) {
 		struct subject *subject = analysis->subjects[i];
 		struct summary summary;
 
-		if (!subject_is_listed(subject))
+		if (!subject->listed)
 			continue;
 		summarise(subject, &summary);
 		begin_paragraph(page);

@@ -1,78 +1,19 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "cli/event/display.h"
 #include "cli/util/duration.h"
 #include "cli/util/text.h"
 #include "cli/view/seen.h"
-#include "cli/view/window.h"
+#include "cli/view/verdict.h"
 
 /* The arguments of "%" PRId64 " noun%s". */
 #define COUNTED(count) (count), plural(count)
 #define NOTE(verdict, ...) say(&(verdict)->notes[(verdict)->note_count++], __VA_ARGS__)
 /* A sound commit is programmed well within this, unless its worker has to wait for a CPU. */
 #define SLOW_PROGRAMMING_NS NS_PER_MS
-
-void say(struct sentence *sentence, const char *format, ...)
-{
-	size_t used = strlen(sentence->text);
-	char text[sizeof(sentence->text)];
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(text, sizeof(text), format, arguments);
-	va_end(arguments);
-	text_printable(sentence->text + used, sizeof(sentence->text) - used, text);
-}
-
-static struct sentence window_title(const struct subject *subject)
-{
-	const struct window_facts *facts = &subject->window.facts;
-	struct sentence title = process_title(&facts->process);
-
-	say(&title, ", %swindow %" PRId64, facts->protocol > PROTOCOL_WAYLAND ? "X11 " : "",
-	    subject->id.number);
-	/* The title comes last, where it cannot pass for more of our own line. */
-	if (facts->title[0])
-		say(&title, ", %s\"%s\"", facts->subsurface ? "a part of " : "", facts->title);
-	return title;
-}
-
-struct sentence subject_title(const struct subject *subject)
-{
-	const struct display *display =
-		subject->analysis->is_live ? &subject->display : &subject->main_display;
-	struct sentence title = {};
-
-	if (subject_is_window(subject))
-		return window_title(subject);
-	say(&title, "card %" PRId64, subject->id.card);
-	if (subject->driver[0])
-		say(&title, " (%s)", subject->driver);
-	say(&title, ", CRTC %" PRId64, subject->id.number);
-	if (display->connector[0])
-		say(&title, ", %s", display->connector);
-	if (display->width)
-		say(&title, ", %s", display_mode(display).text);
-	if (subject->removed)
-		say(&title, ", since unplugged");
-	return title;
-}
-
-struct sentence process_title(const struct process *process)
-{
-	struct sentence title = {};
-
-	say(&title, "%s", process->comm[0] ? process->comm : "unknown");
-	if (process->pid)
-		say(&title, " (%" PRId64 ")", process->pid);
-	return title;
-}
 
 /* Returns false if the scheduler's times are unknown, or do not cover the delay. */
 static bool say_what_submitter_did(const struct frame *late, struct sentence *advice)
@@ -99,71 +40,94 @@ static bool say_what_submitter_did(const struct frame *late, struct sentence *ad
 	return true;
 }
 
-/* @example is the worst frame that was charged to @cause; @them names the frames. */
-static void say_cause(const struct subject *subject, struct verdict *verdict, enum cause cause,
-		      const struct frame *example, const char *them)
+/* Whoever held @frame, as far as the links can be told apart. */
+static const char *name_of_link(enum link link, const struct frame *frame)
 {
-	const struct present *present = &example->present;
-	const char *comm = present->process.comm;
-	struct sentence *out = &verdict->cause, *advice = &verdict->advice;
+	const struct present *present = &frame->present;
 
-	if (subject_is_window(subject) && say_window_cause(subject, cause, example, them, verdict))
-		return;
-	if (cause == CAUSE_SUBMIT) {
-		say(out,
-		    example->time.unfinished ? "%s stopped submitting frames" :
-					       "%s submitted %s late",
-		    comm[0] ? comm : "The program that drives the display", them);
-		if (!say_what_submitter_did(example, advice))
-			say(advice,
-			    "Look for other load on the CPUs, or for a frame limiter. If that is a "
-			    "compositor, see whether a program in it is the late one: presentstat run -- PROGRAM");
-	} else if (cause == CAUSE_CPU) {
-		say(out, "Waiting for a CPU delayed %s", them);
-		say(advice, "Look for other load on the CPUs, and stop it or lower its priority.");
-	} else if (cause == CAUSE_GPU) {
-		say(out, "The GPU finished %s late", them);
-		say(advice, "Try a lower resolution, quality or frame rate.");
-	} else if (cause == CAUSE_GRABBER) {
-		say(out, "The grabber, the program that takes this display's frames, delayed %s",
-		    them);
-		say(advice, "Look at its load, and at the link that it sends over.");
-	} else if (example->hidden_fence || (present->flags & FRAME_FLIP_FENCED)) {
-		say(out, "The GPU or the display driver delayed %s after the submit", them);
-		say(advice,
-		    "Try a lower resolution or quality, and look for errors in the kernel log.");
-	} else if (present->programmed_ns - MAX(present->submit_ns, present->ready_ns) >
-		   SLOW_PROGRAMMING_NS) {
-		say(out,
-		    "The display driver programmed %s late: it was slow, or had to wait for a CPU",
-		    them);
-		say(advice, "Look for other load on the CPUs, and for errors in the kernel log.");
-	} else {
-		say(out, "The display driver delayed %s", them);
-		say(advice, "Look for its errors in the kernel log, with dmesg.");
-	}
+	if (links[link].is_program && present->process.comm[0])
+		return present->process.comm;
+	if (link == LINK_COMPOSITOR && frame->hidden_fence)
+		return "The GPU or the compositor";
+	if (link == LINK_COMPOSITOR && present->route.exact <= 0)
+		return "The compositor, or the display under it,";
+	return links[link].name;
 }
 
-static enum cause cause_of_stall(const struct frame *stall)
+/* @example is the worst frame that was charged to @link; @them names the frames. */
+static void say_cause(struct verdict *verdict, enum link link, const struct frame *example,
+		      const char *them)
+{
+	const struct present *present = &example->present;
+	const char *did = example->time.unfinished && links[link].stopped ? links[link].stopped :
+									    links[link].did;
+	const char *name = name_of_link(link, example), *advice = links[link].advice;
+
+	if (link == LINK_SUBMIT && say_what_submitter_did(example, &verdict->advice)) {
+		advice = "";
+	} else if (link == LINK_COMPOSITOR && example->time.kind == TIME_PAUSED) {
+		advice =
+			"Unless the window was out of sight just then, look at the compositor's load and log.";
+	} else if (link == LINK_COMPOSITOR && example->hidden_fence) {
+		advice = "Try a lower resolution or quality, and look at the compositor's load.";
+	} else if (link == LINK_DRIVER &&
+		   (example->hidden_fence || (present->flags & FRAME_FLIP_FENCED))) {
+		name = "The GPU or the display driver";
+		did = "delayed %s after the submit";
+		advice =
+			"Try a lower resolution or quality, and look for errors in the kernel log.";
+	} else if (link == LINK_DRIVER &&
+		   present->programmed_ns - MAX(present->submit_ns, present->ready_ns) >
+			   SLOW_PROGRAMMING_NS) {
+		did = "programmed %s late: it was slow, or had to wait for a CPU";
+		advice = "Look for other load on the CPUs, and for errors in the kernel log.";
+	}
+	say(&verdict->cause, "%s ", name);
+	say(&verdict->cause, did, them);
+	say(&verdict->advice, "%s", advice);
+}
+
+static void say_cause_of_pause(const struct subject *subject, struct sentence *out)
+{
+	const struct frame *pause = &subject->motion.pauses.frames[0];
+	const char *which = subject->motion.pauses.count == 1 ? "the pause" : "the longest pause";
+	enum link link = link_of_pause(pause);
+
+	if (link == LINK_COUNT)
+		return;
+	say(out, "%s", out->text[0] ? ". " : "");
+	if (link == LINK_APP)
+		say(out, "%s drew nothing in %s, though the compositor was ready",
+		    name_of_link(link, pause), which);
+	else if (link == LINK_COMPOSITOR)
+		say(out,
+		    "%s kept it waiting in %s, which is a freeze unless the window was out of sight",
+		    name_of_link(link, pause), which);
+	else
+		say(out, "The %s held its frame up in %s",
+		    link == LINK_GPU ? "GPU" : "display driver", which);
+}
+
+static enum link cause_of_stall(const struct frame *stall)
 {
 	if (stall->present.ready_ns - stall->present.submit_ns > stall->interval_ns / 2)
-		return CAUSE_GPU;
+		return LINK_GPU;
 	if (stall->present.worker_waited_ns > stall->interval_ns / 2)
-		return CAUSE_CPU;
-	return stall->for_grabber ? CAUSE_GRABBER : CAUSE_DRIVER;
+		return LINK_CPU;
+	return stall->shower;
 }
 
 static void say_cause_of_hitches(const struct subject *subject, struct verdict *verdict)
 {
 	const struct motion *motion = &subject->motion;
-	enum cause most = CAUSE_SUBMIT;
+	enum link most = LINK_SUBMIT;
 	double all = 0;
 
-	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
-		all += motion->missed[cause];
-		most = motion->missed[cause] > motion->missed[most] ? cause : most;
+	for (enum link link = 0; link < LINK_COUNT; link++) {
+		all += motion->missed[link];
+		most = motion->missed[link] > motion->missed[most] ? link : most;
 	}
-	say_cause(subject, verdict, most, &motion->worst_of[most],
+	say_cause(verdict, most, &motion->worst_of[most],
 		  motion->late_frames == 1 ? "the frame" : "the frames");
 	if (motion->missed[most] < all)
 		say(&verdict->cause, ", which cost %.0f of the %.0f missed refreshes",
@@ -178,7 +142,7 @@ static void say_why(const struct summary *summary, struct verdict *verdict)
 	const struct frame *stall = &subject->stalls.frames[0];
 
 	if (subject->stalls.count) {
-		say_cause(subject, verdict, cause_of_stall(stall), stall,
+		say_cause(verdict, cause_of_stall(stall), stall,
 			  subject->stalls.count == 1 ? "the frame" : "the longest");
 	} else if (motion->drifted > motion->late_frames) {
 		say(&verdict->cause,
@@ -190,8 +154,7 @@ static void say_why(const struct summary *summary, struct verdict *verdict)
 		say(&verdict->cause, "The GPU set %s pace",
 		    motion->slowdown.ns ? "the slower" : "that");
 	}
-	if (subject_is_window(subject) && motion->paused_beside_motion &&
-	    !subject->analysis->scope.target_fps)
+	if (motion->paused_beside_motion && !subject->timeline->scope.target_fps)
 		say_cause_of_pause(subject, &verdict->cause);
 	if (verdict->cause.text[0])
 		say(&verdict->cause, ".");
@@ -211,7 +174,7 @@ static void say_what_to_try(const struct summary *summary, struct sentence *advi
 {
 	const struct subject *subject = summary->subject;
 	const struct motion *motion = &subject->motion;
-	bool targeted = subject->analysis->scope.target_fps;
+	bool targeted = subject->timeline->scope.target_fps;
 	double fps = summary->moving_s ? usual_fps(summary) : summary->refresh_hz;
 
 	if (summary->health == HEALTH_SMOOTH)
@@ -233,7 +196,7 @@ static void say_what_to_try(const struct summary *summary, struct sentence *advi
 		    fps >= 1 && fps <= 10000 ? fps : 60);
 	} else if (summary->health == HEALTH_UNKNOWN) {
 		*advice = (struct sentence){ "It takes a second or more of motion." };
-	} else if (motion->judder.ns && 2 * motion->missed[CAUSE_CPU] <= motion->late_frames) {
+	} else if (motion->judder.ns && 2 * motion->missed[LINK_CPU] <= motion->late_frames) {
 		*advice = (struct sentence){
 			"Choose a frame rate that divides the display's, or switch on variable refresh."
 		};
@@ -247,13 +210,40 @@ static void say_what_to_try(const struct summary *summary, struct sentence *advi
 	}
 }
 
+static struct sentence window_caveat(const struct subject *subject)
+{
+	int64_t reported = subject->frames - subject->exact_frames;
+	struct sentence out = {};
+
+	if (subject->facts.protocol == PROTOCOL_X11 && subject->frames)
+		say(&out,
+		    "%s Nobody is blamed, since X11 does not tell when a frame was drawn. On "
+		    "Xwayland, 'presentstat doctor' says how to get exact times and blame.",
+		    reported ? "Times are as the X server reported them." : "Times are exact.");
+	else if (reported && subject->facts.module <= 0 && !subject->exact_frames)
+		say(&out,
+		    "Times are as the compositor reported them. Loading the module would check them "
+		    "against the display, count refreshes, and tell the compositor from the display "
+		    "driver. 'presentstat doctor' says what is missing.");
+	else if (reported && !subject->exact_frames)
+		say(&out,
+		    "Times are as the compositor reported them, and match no flip of a display: it "
+		    "may predict them, as gamescope does, or itself be in a window.");
+	else if (reported)
+		say(&out,
+		    "%" PRId64
+		    " frame%s matched no flip of a display, and ha%s the compositor's time.",
+		    reported, plural(reported), reported == 1 ? "s" : "ve");
+	return out;
+}
+
 static void add_notes(const struct summary *summary, struct verdict *verdict)
 {
 	const struct subject *subject = summary->subject;
-	const struct analysis *analysis = subject->analysis;
+	const struct timeline *timeline = subject->timeline;
 	int64_t overrun = subject->lost - subject->withheld - subject->missing;
 
-	if (analysis->truncated && subject_has_frames(subject))
+	if (timeline->truncated && subject_has_frames(subject))
 		NOTE(verdict,
 		     "The recording is truncated: it has no end line, so what came after its last frame is unknown.");
 	if (subject_is_window(subject) && window_caveat(subject).text[0])
@@ -268,11 +258,11 @@ static void add_notes(const struct summary *summary, struct verdict *verdict)
 		NOTE(verdict,
 		     "The display was switched off or on, or changed its mode, %" PRId64 " times.",
 		     subject->display_changes);
-	if (analysis->scope.target_fps > 1.02 * summary->refresh_hz && summary->judged_frames &&
+	if (timeline->scope.target_fps > 1.02 * summary->refresh_hz && summary->judged_frames &&
 	    !subject->async_frames)
 		NOTE(verdict,
 		     "The display cannot show %g fps, so the target is one frame a refresh.",
-		     analysis->scope.target_fps);
+		     timeline->scope.target_fps);
 	if (overrun)
 		NOTE(verdict,
 		     "%" PRId64 " record%s could not be read in time; nothing is judged there.",
@@ -336,4 +326,41 @@ struct sentence verdict_in_one(const struct verdict *verdict)
 	if (verdict->advice.text[0])
 		say(&whole, " %s", verdict->advice.text);
 	return whole;
+}
+
+struct sentence about_unseen(const struct analysis *analysis)
+{
+	static const char *const reasons[] = {
+		[UNSEEN_NO_SERVER] = "no Wayland compositor or local X server could be reached",
+		[UNSEEN_NO_RELAY] = "the relay could not be started",
+		[UNSEEN_NO_CONNECTION] =
+			"it opened none through presentstat. It may have no window, have handed over "
+			"to an instance that was already running, or be in a sandbox such as Flatpak, "
+			"which connects by itself",
+		[UNSEEN_NO_BUFFER] = "it connected to the compositor, but drew nothing",
+		[UNSEEN_NO_PRESENT] =
+			"it is an X11 program that draws without the Present extension. On Xwayland, "
+			"'presentstat doctor' says how to see it all the same",
+	};
+	struct sentence out = {};
+
+	if (analysis->unseen)
+		say(&out, "No frames seen in a window of %s: %s.",
+		    analysis->timeline.header.command[0] ? analysis->timeline.header.command :
+							   "the program",
+		    reasons[analysis->unseen]);
+	return out;
+}
+
+struct sentence about_minor_windows(const struct analysis *analysis)
+{
+	struct sentence out = {};
+	int64_t count = 0;
+
+	for (size_t i = 0; i < analysis->count; i++)
+		count += subject_is_window(analysis->subjects[i]) && !analysis->subjects[i]->listed;
+	if (count)
+		say(&out, "%" PRId64 " other window%s drew too few frames to judge.", count,
+		    plural(count));
+	return out;
 }

@@ -3,15 +3,10 @@
 #ifndef CLI_VIEW_VERDICT_H
 #define CLI_VIEW_VERDICT_H
 
-#include "cli/analysis/summary.h"
-#include "cli/util/message.h"
+#include "cli/analysis/analysis.h"
+#include "cli/view/sentence.h"
 
 #define VERDICT_MAX_NOTES 12
-
-/* Free of control characters, but it can hold a process's name. */
-struct sentence {
-	char text[1024];
-};
 
 /* Any but @seen may be empty. */
 struct verdict {
@@ -26,10 +21,9 @@ void verdict_of(const struct summary *summary, struct verdict *verdict);
 /* What was seen, the cause and the advice. */
 struct sentence verdict_in_one(const struct verdict *verdict);
 
-PRINTF_LIKE(2) void say(struct sentence *sentence, const char *format, ...);
-/* "card 0 (vkms), CRTC 38, Virtual-1, 1024x768 60.000 Hz" */
-struct sentence subject_title(const struct subject *subject);
-/* "mpv (153)", or as much of it as is known. */
-struct sentence process_title(const struct process *process);
+/* Why a recording of a program has no window of it. Empty for any other. */
+struct sentence about_unseen(const struct analysis *analysis);
+/* On the windows that a report leaves out. Empty if there are none. */
+struct sentence about_minor_windows(const struct analysis *analysis);
 
 #endif

@@ -68,9 +68,8 @@ bool board_is_settled(const struct board *board)
 
 static bool is_minor(const struct board *board, const struct monitor *monitor)
 {
-	for (size_t i = 0; monitor->id.kind == SUBJECT_WINDOW && i < board->count; i++) {
-		if (board->monitors[i].id.kind == SUBJECT_WINDOW &&
-		    window_gives_way(monitor->rank, board->monitors[i].rank))
+	for (size_t i = 0; i < board->count; i++) {
+		if (gives_way(monitor->rank, board->monitors[i].rank))
 			return true;
 	}
 	return false;

@@ -124,14 +124,14 @@ void monitor_draw(struct monitor *monitor, const struct header *header, double t
 	before_ns = trim(monitor);
 	scope.from_ns = before_ns ? before_ns + 1 : 0;
 	analysis_init(&analysis, &scope, &(struct listener){ .judged = series_add });
-	analysis.is_live = true;
+	analysis.timeline.is_live = true;
 	replay(monitor, &analysis, header, now_ns);
 
 	subject = analysis.subjects[0];
 	monitor->page.count = 0;
 	monitor->page.width = width;
 	panel_draw(&monitor->page, subject, &monitor->earlier);
-	monitor->rank = window_rank(subject);
+	monitor->rank = subject_rank(subject);
 	monitor->active = panel_is_active(subject);
 	/* Against a target, a pause goes on costing. Otherwise it need only become the longest. */
 	monitor->settled = !monitor->active || !subject_has_frames(subject) ||

@@ -25,7 +25,7 @@ struct monitor {
 	/* As last drawn, and whether drawing it again could give anything else. */
 	struct page page;
 	bool active, settled;
-	struct window_rank rank;
+	struct rank rank;
 };
 
 void monitor_init(struct monitor *monitor, const struct subject_id *id, const struct event *card);

@@ -26,11 +26,11 @@ static enum health finish(void)
 	return scene_judge(0);
 }
 
-#define assert_missed(submit, gpu, driver)                                      \
-	do {                                                                    \
-		assert_int_equal(scene.summary.missed[CAUSE_SUBMIT], (submit)); \
-		assert_int_equal(scene.summary.missed[CAUSE_GPU], (gpu));       \
-		assert_int_equal(scene.summary.missed[CAUSE_DRIVER], (driver)); \
+#define assert_missed(submit, gpu, driver)                                     \
+	do {                                                                   \
+		assert_int_equal(scene.summary.missed[LINK_SUBMIT], (submit)); \
+		assert_int_equal(scene.summary.missed[LINK_GPU], (gpu));       \
+		assert_int_equal(scene.summary.missed[LINK_DRIVER], (driver)); \
 	} while (0)
 
 static void the_driver_is_blamed_only_with_room_to_spare(UNUSED void **state)

@@ -90,7 +90,7 @@ static int64_t play(const struct model *model, enum fault fault, int64_t fault_n
 	return lost;
 }
 
-static void check_fault(enum fault fault, enum cause cause, bool exact)
+static void check_fault(enum fault fault, enum link link, bool exact)
 {
 	for (uint64_t seed = 0; seed < 60; seed++) {
 		const double *missed = scene.summary.missed;
@@ -101,32 +101,32 @@ static void check_fault(enum fault fault, enum cause cause, bool exact)
 			    (seed % 2 ? 120 : 34) * NS_PER_MS, exact, seed);
 		scene_judge(0);
 		assert_int_equal(scene.summary.hitches, FAULTS);
-		if (missed[cause] != lost)
-			fail_msg("seed %d: %.0f of %d", (int)seed, missed[cause], (int)lost);
+		if (missed[link] != lost)
+			fail_msg("seed %d: %.0f of %d", (int)seed, missed[link], (int)lost);
 	}
 }
 
 static void each_link_is_charged_for_its_own_delays(UNUSED void **state)
 {
-	check_fault(APP_STALLS, CAUSE_SUBMIT, true);
+	check_fault(APP_STALLS, LINK_APP, true);
 	assert_says("game itself drew the frames late");
-	check_fault(GPU_IS_LATE, CAUSE_GPU, true);
+	check_fault(GPU_IS_LATE, LINK_GPU, true);
 	assert_says("The GPU finished");
-	check_fault(COMPOSITOR_HOLDS_FRAME, CAUSE_COMPOSITOR, true);
-	check_fault(COMPOSITOR_HOLDS_CALLBACK, CAUSE_COMPOSITOR, true);
+	check_fault(COMPOSITOR_HOLDS_FRAME, LINK_COMPOSITOR, true);
+	check_fault(COMPOSITOR_HOLDS_CALLBACK, LINK_COMPOSITOR, true);
 	assert_says("The compositor delayed");
-	check_fault(DRIVER_IS_LATE, CAUSE_DRIVER, true);
+	check_fault(DRIVER_IS_LATE, LINK_DRIVER, true);
 	assert_says("The display driver");
 }
 
 static void without_the_module_the_driver_is_not_told_from_the_compositor(UNUSED void **state)
 {
-	check_fault(APP_STALLS, CAUSE_SUBMIT, false);
-	check_fault(GPU_IS_LATE, CAUSE_GPU, false);
-	check_fault(COMPOSITOR_HOLDS_CALLBACK, CAUSE_COMPOSITOR, false);
-	check_fault(DRIVER_IS_LATE, CAUSE_COMPOSITOR, false);
+	check_fault(APP_STALLS, LINK_APP, false);
+	check_fault(GPU_IS_LATE, LINK_GPU, false);
+	check_fault(COMPOSITOR_HOLDS_CALLBACK, LINK_COMPOSITOR, false);
+	check_fault(DRIVER_IS_LATE, LINK_COMPOSITOR, false);
 	assert_says("The compositor, or the display under it,");
-	assert_true(isnan(scene.summary.missed[CAUSE_DRIVER]));
+	assert_true(isnan(scene.summary.missed[LINK_DRIVER]));
 }
 
 static void a_frozen_program_and_a_frozen_compositor_get_different_sentences(UNUSED void **state)
@@ -178,7 +178,10 @@ static void a_freeze_that_lasts_to_the_end_has_its_cause(UNUSED void **state)
 static void a_compositor_is_not_blamed_for_a_commit_that_was_stuck(UNUSED void **state)
 {
 	struct frame frame = { .present = window_event(EVENT_WINDOW_FRAME).present,
-			       .of_window = true,
+			       .submitter = LINK_COMPOSITOR,
+			       .shower = LINK_DRIVER,
+			       .done_ns = { UNKNOWN, 100 * PERIOD_NS, UNKNOWN,
+					    107 * PERIOD_NS + PERIOD_NS / 2 },
 			       .waiting_since_ns = 100 * PERIOD_NS,
 			       .asked_ns = UNKNOWN,
 			       .latch_ns = PERIOD_NS / 2,
@@ -192,8 +195,8 @@ static void a_compositor_is_not_blamed_for_a_commit_that_was_stuck(UNUSED void *
 	route->prior_ready_ns = 106 * PERIOD_NS;
 	route->prior_display_ns = frame.previous_commit_ns = 107 * PERIOD_NS;
 	blame(&frame, NULL);
-	assert_int_equal(frame.missed[CAUSE_GPU], 6);
-	assert_int_equal(frame.missed[CAUSE_COMPOSITOR], 0);
+	assert_int_equal(frame.missed[LINK_GPU], 6);
+	assert_int_equal(frame.missed[LINK_COMPOSITOR], 0);
 }
 
 static void a_frame_joins_by_the_microsecond_and_only_a_later_commit(UNUSED void **state)
