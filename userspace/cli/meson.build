@@ -7,10 +7,14 @@ endforeach
 
 command_sources = files(
   'analysis/analysis.c',
+  'analysis/better.c',
   'analysis/blame.c',
+  'analysis/faults.c',
+  'analysis/freezes.c',
   'analysis/judge.c',
   'analysis/motion.c',
   'analysis/order.c',
+  'analysis/paces.c',
   'analysis/samples.c',
   'analysis/sent.c',
   'analysis/stages.c',
@@ -101,6 +105,7 @@ command_sources = files(
   'view/table.c',
   'view/text.c',
   'view/verdict.c',
+  'view/why.c',
 )
 command_main = files('cmd/main.c')
 

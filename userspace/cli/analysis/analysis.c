@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <search.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -27,8 +28,14 @@ void analysis_init(struct analysis *analysis, const struct scope *scope,
 	};
 }
 
+static void keep(void *subject)
+{
+	(void)subject;
+}
+
 void analysis_free(struct analysis *analysis)
 {
+	tdestroy(analysis->current, keep);
 	for (size_t i = 0; i < analysis->total; i++)
 		subject_free(analysis->subjects[i]);
 	free(analysis->subjects);
@@ -71,6 +78,25 @@ static const char *add_card(struct analysis *analysis, const struct event *event
 	return NULL;
 }
 
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* A subject begins with its id. */
+static int by_id(const void *one, const void *other)
+{
+	const struct subject_id *a = one, *b = other;
+
+	return COMPARE(a->number, b->number)	 ?:
+		       COMPARE(a->card, b->card) ?:
+						   COMPARE(a->kind, b->kind);
+}
+
+static void remove_subject(struct analysis *analysis, struct subject *subject, int64_t time_ns)
+{
+	tdelete(subject, &analysis->current, by_id);
+	subject->removed = true;
+	subject_finish(subject, time_ns);
+}
+
 static void remove_card(struct analysis *analysis, const struct event *event)
 {
 	struct event *stated = find_card(analysis, event->subject.card);
@@ -81,17 +107,9 @@ static void remove_card(struct analysis *analysis, const struct event *event)
 		struct subject *subject = analysis->subjects[i];
 
 		if (subject->id.kind == SUBJECT_DISPLAY &&
-		    subject->id.card == event->subject.card && !subject->removed) {
-			subject->removed = true;
-			subject_finish(subject, event->time_ns);
-		}
+		    subject->id.card == event->subject.card && !subject->removed)
+			remove_subject(analysis, subject, event->time_ns);
 	}
-}
-
-static struct subject **recent_place(struct analysis *analysis, const struct subject_id *id)
-{
-	return &analysis->recent[(id->number * 2 + id->card * 32 + id->kind) %
-				 COUNT_OF(analysis->recent)];
 }
 
 /* Returns NULL if there are too many. */
@@ -106,6 +124,7 @@ static struct subject *new_subject(struct analysis *analysis, const struct subje
 		return NULL;
 	analysis->windows += is_window;
 	subject = subject_new(id, &analysis->timeline, &analysis->listener);
+	must(tsearch(subject, &analysis->current, by_id));
 	if (card) {
 		memcpy(subject->driver, card->card.driver, sizeof(subject->driver));
 		subject->unsupported = !card->card.supported;
@@ -115,30 +134,28 @@ static struct subject *new_subject(struct analysis *analysis, const struct subje
 	return analysis->subjects[analysis->total++] = subject;
 }
 
-static bool is_still(const struct subject *subject, const struct subject_id *id)
-{
-	return subject && same_subject(&subject->id, id) && !subject->removed;
-}
-
 static struct subject *find_subject(struct analysis *analysis, const struct subject_id *id)
 {
-	struct subject **recent = recent_place(analysis, id);
+	struct subject **found = tfind(id, &analysis->current, by_id);
 
-	for (size_t i = analysis->total; i && !is_still(*recent, id); i--) {
-		if (is_still(analysis->subjects[i - 1], id))
-			*recent = analysis->subjects[i - 1];
+	return found ? *found : new_subject(analysis, id);
+}
+
+static void note_period(struct timeline *timeline, int64_t period_ns)
+{
+	for (int64_t *kept = timeline->periods_ns; kept < timeline->periods_ns + PERIODS_KEPT;
+	     kept++) {
+		*kept = *kept ?: period_ns;
+		if (*kept == period_ns)
+			return;
 	}
-	if (!is_still(*recent, id))
-		*recent = new_subject(analysis, id);
-	return *recent;
 }
 
 static void close_window(struct analysis *analysis, struct subject *subject, int64_t time_ns)
 {
 	size_t place = analysis->total - 1;
 
-	subject->removed = true;
-	subject_finish(subject, time_ns);
+	remove_subject(analysis, subject, time_ns);
 	if (analysis->windows <= MANY_WINDOWS || subject_frame_count(subject) >= MOTION_FRAMES)
 		return;
 	while (analysis->subjects[place] != subject)
@@ -146,7 +163,6 @@ static void close_window(struct analysis *analysis, struct subject *subject, int
 	memmove(analysis->subjects + place, analysis->subjects + place + 1,
 		(--analysis->total - place) * sizeof(void *));
 	analysis->windows--;
-	*recent_place(analysis, &subject->id) = NULL;
 	subject_free(subject);
 }
 
@@ -180,6 +196,15 @@ const char *analysis_add(void *data, const struct event *event)
 		analysis->end_ns = event->time_ns;
 		analysis->unseen = event->end.unseen;
 		return NULL;
+	case EVENT_STOPPED:
+		analysis->timeline.stopped_from_ns = event->stopped_from_ns;
+		analysis->timeline.stopped_to_ns = event->time_ns;
+		analysis->timeline.stopped_ns += timeline_overlap_ns(
+			&analysis->timeline, event->stopped_from_ns, event->time_ns);
+		return NULL;
+	case EVENT_EPOCH:
+		note_period(&analysis->timeline, event->epoch.display.period_ns);
+		return add_to_subject(analysis, event);
 	case EVENT_CARD:
 		return add_card(analysis, event);
 	case EVENT_CARD_REMOVED:
@@ -187,6 +212,7 @@ const char *analysis_add(void *data, const struct event *event)
 		return NULL;
 	case EVENT_PRESENT:
 	case EVENT_WINDOW_FRAME:
+		note_period(&analysis->timeline, event->present.period_ns);
 		set_origin(&analysis->timeline, event->present.submit_ns);
 		set_origin(&analysis->timeline, event->present.display_ns);
 		set_origin(&analysis->timeline, event->time_ns);
@@ -197,7 +223,7 @@ const char *analysis_add(void *data, const struct event *event)
 }
 
 /* Most of a card's CRTCs are usually off, and those that matter should be read first. */
-static int rank_of(const struct subject *subject)
+static int place_of(const struct subject *subject)
 {
 	return subject->ever_selected ?
 		       2 * !subject_has_frames(subject) + !subject_is_window(subject) :
@@ -211,38 +237,59 @@ bool analysis_is_about_windows(const struct analysis *analysis)
 	       !selection_names_displays(&analysis->timeline.scope.selection);
 }
 
-static bool is_listed(const struct analysis *analysis, const struct subject *subject)
+static int busiest_of_each_process_first(const void *one, const void *other)
 {
-	if (subject_is_window(subject)) {
-		for (size_t i = 0; i < analysis->count; i++) {
-			if (gives_way(subject_rank(subject), subject_rank(analysis->subjects[i])))
-				return false;
-		}
-		return true;
+	struct rank a = subject_rank(*(struct subject *const *)one);
+	struct rank b = subject_rank(*(struct subject *const *)other);
+
+	return COMPARE(a.id.kind, b.id.kind)	   ?:
+		       COMPARE(a.pid, b.pid)	   ?:
+		       COMPARE(b.frames, a.frames) ?:
+						     by_id(&a.id, &b.id);
+}
+
+/* It reorders @subjects, which are the selected ones. */
+static void mark_listed(const struct analysis *analysis, struct subject **subjects)
+{
+	const struct timeline *timeline = &analysis->timeline;
+	bool any_display = !timeline->header.command[0] ||
+			   selection_names_displays(&timeline->scope.selection);
+
+	qsort(subjects, analysis->count, sizeof(void *), busiest_of_each_process_first);
+	for (size_t i = 0; i < analysis->count; i++) {
+		struct subject *subject = subjects[i];
+
+		subject->listed = subject_is_window(subject) ?
+					  !i || !gives_way(subject_rank(subject),
+							   subject_rank(subjects[i - 1])) :
+					  !analysis_is_about_windows(analysis) &&
+						  (any_display || subject_has_frames(subject));
 	}
-	return !analysis_is_about_windows(analysis) &&
-	       (subject_has_frames(subject) || !analysis->timeline.header.command[0] ||
-		selection_names_displays(&analysis->timeline.scope.selection));
 }
 
 void analysis_finish(struct analysis *analysis)
 {
-	struct subject **subjects = analysis->subjects;
+	struct subject **copy = must(calloc(analysis->total + 1, sizeof(void *)));
 	int64_t end_ns = analysis->end_ns;
+	size_t placed = 0;
 
 	for (size_t i = 0; i < analysis->total; i++) {
-		struct subject *subject = subjects[i];
-		size_t place = i;
+		struct subject *subject = copy[i] = analysis->subjects[i];
 
 		if (!subject->removed)
 			subject_finish(subject, end_ns);
 		if (!is_known(end_ns))
 			analysis->end_ns = MAX(analysis->end_ns, subject->end_ns);
 		analysis->count += subject->ever_selected;
-		for (; place && rank_of(subjects[place - 1]) > rank_of(subject); place--)
-			subjects[place] = subjects[place - 1];
-		subjects[place] = subject;
+	}
+	for (int place = 0; placed < analysis->total; place++) {
+		for (size_t i = 0; i < analysis->total; i++) {
+			if (place_of(copy[i]) == place)
+				analysis->subjects[placed++] = copy[i];
+		}
 	}
 	for (size_t i = 0; i < analysis->count; i++)
-		subjects[i]->listed = is_listed(analysis, subjects[i]);
+		copy[i] = analysis->subjects[i];
+	mark_listed(analysis, copy);
+	free(copy);
 }

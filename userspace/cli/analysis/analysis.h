@@ -19,8 +19,8 @@ struct analysis {
 	struct subject **subjects;
 	size_t count, total, capacity;
 	size_t windows;
-	/* By a hash of their ids, the subjects that were last looked for. */
-	struct subject *recent[256];
+	/* A search tree of those that are not removed. */
+	void *current;
 	struct event *cards;
 	size_t card_count, card_capacity;
 };

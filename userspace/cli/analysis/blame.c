@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: MIT
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "cli/analysis/blame.h"
 
-/* The least that CVT's reduced blanking allows. */
-#define USUAL_BLANK_NS (460 * NS_PER_US)
-/* A driver has checks to make and a worker to wake, and i915 defers what comes just in time. */
-#define DRIVER_MARGIN_NS NS_PER_MS
-/* A panel enters self refresh after some idle refreshes, and takes a few to leave it. */
-#define SELF_REFRESH_IDLE 6
-#define SELF_REFRESH_EXIT 3
 /* By which a steady program's next frame may be later than its recent ones. */
 #define JITTER_NS (200 * NS_PER_US)
 
@@ -74,9 +68,15 @@ enum link main_link(const int64_t missed[LINK_COUNT])
 	return missed[most] ? most : LINK_COUNT;
 }
 
+/* Where the display tells no period, the usual frame time stands for it. */
+static int64_t period_of(const struct frame *frame, int64_t late_ns)
+{
+	return frame->present.period_ns ?: frame->time.usual_ns ?: late_ns;
+}
+
 static struct chances chances_in(const struct frame *frame, int64_t late_ns)
 {
-	int64_t period_ns = frame->present.period_ns ?: late_ns, lead_ns = 0;
+	int64_t period_ns = period_of(frame, late_ns), lead_ns = 0;
 	struct chances chances = { .count = MAX((late_ns + period_ns / 2) / period_ns, 1) };
 
 	chances.step_ns = frame->time.grid_ns ?: MAX(late_ns / chances.count, 1);
@@ -115,18 +115,18 @@ static void move_to_cpu(struct frame *frame, enum link from, int64_t regained)
 	frame->missed[LINK_CPU] += regained;
 }
 
-/* The chances that its threads would have met, had they not waited for a CPU. */
+/* The chances that the commit's threads would have met, had they not waited for a CPU. */
 static void charge_cpu(struct frame *frame, const struct chances *chances)
 {
 	const struct present *present = &frame->present;
 	int64_t submit_ns = frame->done_ns[PHASE_SUBMIT];
-	int64_t ready_ns = MAX(submit_ns, present->ready_ns);
+	int64_t ready_ns = MAX(submit_ns, frame->done_ns[PHASE_FLIP_RENDER]);
 
-	if (present->waited_ns > 0 && present->submit_ns == frame->waiting_since_ns) {
-		int64_t sooner_ns =
-			MAX(present->submit_ns - present->waited_ns, frame->previous_commit_ns);
+	if (present->waited_ns > 0) {
+		int64_t sooner_ns = MAX(commit_submit_ns(present) - present->waited_ns,
+					frame->previous_commit_ns);
 
-		move_to_cpu(frame, LINK_SUBMIT,
+		move_to_cpu(frame, frame->submitter,
 			    chances_after(chances, sooner_ns) - chances_after(chances, submit_ns));
 	}
 	if (present->worker_waited_ns > 0 && is_known(present->programmed_ns)) {
@@ -143,7 +143,9 @@ static void excuse_compositor(struct frame *frame, const struct chances *flips)
 {
 	const struct route *route = &frame->present.route;
 	int64_t open_ns = route->prior_display_ns - route->prior_submit_ns;
-	bool for_gpu = route->prior_ready_ns - route->prior_submit_ns > open_ns / 2;
+	enum link holder = route->prior_ready_ns - route->prior_submit_ns > open_ns / 2 ? LINK_GPU :
+			   route->prior_worker_waited_ns > open_ns / 2			? LINK_CPU :
+											  LINK_DRIVER;
 	int64_t blocked = chances_after(flips, route->prior_submit_ns) -
 			  chances_after(flips, route->prior_display_ns);
 
@@ -151,7 +153,7 @@ static void excuse_compositor(struct frame *frame, const struct chances *flips)
 		return;
 	blocked = MAX(MIN(blocked, frame->missed[LINK_COMPOSITOR]), 0);
 	frame->missed[LINK_COMPOSITOR] -= blocked;
-	frame->missed[for_gpu ? LINK_GPU : LINK_DRIVER] += blocked;
+	frame->missed[holder] += blocked;
 }
 
 /* A frame that was begun late is not late again for the usual time that it takes to draw. */
@@ -179,9 +181,10 @@ static void charge(struct frame *frame, int64_t late_ns)
 	int64_t left = flips.count, excused;
 	enum link last_late = LINK_COUNT;
 
+	frame->late_ns = late_ns;
 	/* Where there are no refreshes to count, whoever took most of the time is charged. */
 	latches.last_deadline_ns = frame->present.display_ns - frame->latch_ns -
-				   flips.step_ns / (frame->present.period_ns ? 1 : 2);
+				   flips.step_ns / (frame->time.grid_ns ? 1 : 2);
 	for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
 		int64_t missed = left - left_after(frame, phase,
 						   phase < PHASE_SUBMIT ? &latches : &flips, left);
@@ -203,42 +206,114 @@ enum link link_of_pause(const struct frame *pause)
 {
 	struct frame frame = *pause;
 
-	if (frame.submitter != LINK_COMPOSITOR || !is_known(frame.waiting_since_ns))
-		return LINK_COUNT;
-	memset(frame.missed, 0, sizeof(frame.missed));
-	charge(&frame, MAX(frame.time.seen_ns - frame.present.period_ns, 1));
+	blame_for(&frame, frame.time.seen_ns - frame.present.period_ns);
 	return main_link(frame.missed);
+}
+
+enum link link_of_stall(const struct frame *stall)
+{
+	const struct present *present = &stall->present;
+	const struct route *route = &present->route;
+	int64_t half_ns = stall->interval_ns / 2;
+
+	if (present->ready_ns - present->submit_ns > half_ns)
+		return LINK_GPU;
+	if (route->exact > 0 && (route->ready_ns - route->submit_ns > half_ns ||
+				 route->prior_ready_ns - route->prior_submit_ns > half_ns))
+		return LINK_GPU;
+	return MAX(present->worker_waited_ns, route->prior_worker_waited_ns) > half_ns ?
+		       LINK_CPU :
+		       stall->shower;
 }
 
 /* A program that follows the display submits later after a miss; one with its own clock does not.
  */
-static bool keeps_pace(const struct frame *frame, const struct frame_time *hitch)
+static bool keeps_its_own_pace(const struct frame *frame, const struct frame *next)
 {
-	return frame && frame->submit_step_ns >= hitch->usual_ns - hitch->grid_ns / 5 &&
-	       frame->submit_step_ns <= hitch->usual_ns + hitch->grid_ns / 5;
+	int64_t step_ns = frame->submit_step_ns, margin_ns = frame->time.grid_ns / 5;
+
+	return next && step_ns > 0 && step_ns < frame->time.seen_ns - margin_ns &&
+	       llabs(frame->previous_step_ns - step_ns) <= margin_ns &&
+	       llabs(next->submit_step_ns - step_ns) <= margin_ns;
+}
+
+void blame_for(struct frame *frame, int64_t late_ns)
+{
+	memset(frame->missed, 0, sizeof(frame->missed));
+	if (is_known(frame->waiting_since_ns) && late_ns > 0)
+		charge(frame, late_ns);
 }
 
 void blame(struct frame *frame, const struct frame *next)
 {
 	const struct frame_time *time = &frame->time;
+	enum link program = frame->submitter == LINK_SUBMIT ? LINK_SUBMIT : LINK_APP;
 
-	if (!is_known(frame->waiting_since_ns))
-		return;
 	if (time->lost_ns) {
-		charge(frame, time->lost_ns);
-	} else if (frame->stalled && time->seen_ns > frame->present.period_ns) {
-		charge(frame, time->seen_ns - frame->present.period_ns);
+		blame_for(frame, time->lost_ns);
+	} else if (frame->stalled) {
+		blame_for(frame, time->seen_ns - frame->present.period_ns);
 		/* Until the submit, the picture may have been meant to rest. */
-		frame->missed[LINK_SUBMIT] = frame->missed[LINK_APP] = 0;
+		frame->missed[program] = 0;
+	} else if (time->out_of_step && !time->slow) {
+		blame_for(frame, time->seen_ns - time->mean_ns);
 	}
-	frame->drifted =
-		!time->target_ns &&
-		frame->missed[LINK_SUBMIT] + frame->missed[LINK_APP] + frame->missed[LINK_CPU] ==
-			1 &&
-		frame->present.worker_waited_ns <= 0 && time->lost_ns == time->grid_ns &&
-		keeps_pace(frame, time) && keeps_pace(next, time);
+	frame->drifted = frame->late_ns && !time->target_ns && time->lost_ns == time->grid_ns &&
+			 frame->missed[program] + frame->missed[LINK_CPU] == 1 &&
+			 frame->present.worker_waited_ns <= 0 && keeps_its_own_pace(frame, next);
 	if (frame->drifted)
-		frame->missed[LINK_SUBMIT] = frame->missed[LINK_APP] = frame->missed[LINK_CPU] = 0;
+		frame->missed[program] = frame->missed[LINK_CPU] = 0;
+}
+
+static void keep_if_worse(struct charges *charges, enum link link, const struct frame *frame)
+{
+	if (frame->missed[link] > charges->worst[link].missed[link])
+		charges->worst[link] = *frame;
+}
+
+void charges_add(struct charges *charges, const struct frame *frame)
+{
+	const struct present *present = &frame->present;
+	bool crowded = frame->previous_commit_ns > present->display_ns - frame->interval_ns;
+	double refreshes = 0, weight = 1;
+
+	for (enum link link = 0; link < LINK_COUNT; link++)
+		refreshes += frame->missed[link];
+	charges->clue_ns[CLUE_DRIFT] += frame->drifted ? frame->late_ns : 0;
+	if (!refreshes)
+		return;
+	/* Off the grid, a frame that is no hitch may be late by only a part of a refresh. */
+	if (!frame->time.grid_ns && !frame->time.lost_ns)
+		weight = fmin(frame->late_ns / refreshes / period_of(frame, frame->late_ns), 1);
+	charges->frames++;
+	for (enum link link = 0; link < LINK_COUNT; link++) {
+		charges->refreshes[link] += weight * frame->missed[link];
+		charges->ns[link] += frame->missed[link] / refreshes * frame->late_ns;
+		keep_if_worse(charges, link, frame);
+	}
+	if (frame->hidden_fence)
+		charges->maybe_gpu +=
+			weight * (frame->missed[LINK_DRIVER] + frame->missed[LINK_COMPOSITOR]);
+	else if (present->flags & FRAME_FLIP_FENCED)
+		charges->maybe_gpu += weight * frame->missed[LINK_DRIVER];
+	if (crowded && frame->missed[frame->submitter] && frame->time.kind != TIME_PAUSED)
+		charges->clue_ns[present->flags & PRESENTSTAT_PRESENT_VRR ? CLUE_FORCED_REFRESHES :
+									    CLUE_OTHER_COMMITS] +=
+			frame->late_ns;
+	charges->clue_ns[CLUE_LOST_DIRECT] += frame->lost_direct ? frame->late_ns : 0;
+}
+
+void charges_merge(struct charges *charges, const struct charges *part, double share)
+{
+	charges->frames += part->frames;
+	charges->maybe_gpu += share * part->maybe_gpu;
+	for (enum link link = 0; link < LINK_COUNT; link++) {
+		charges->refreshes[link] += share * part->refreshes[link];
+		charges->ns[link] += share * part->ns[link];
+		keep_if_worse(charges, link, &part->worst[link]);
+	}
+	for (enum clue clue = 0; clue < CLUE_COUNT; clue++)
+		charges->clue_ns[clue] += share * part->clue_ns[clue];
 }
 
 bool waited_for_gpu(const struct frame *frame)

@@ -33,8 +33,10 @@ struct frame {
 	int64_t previous_id;
 	/* When the commit before it was shown, frame or not. */
 	int64_t previous_commit_ns;
-	/* Since the frame before was submitted. */
-	int64_t submit_step_ns;
+	/* Since the frame before was submitted, and the same of that frame. */
+	int64_t submit_step_ns, previous_step_ns;
+	/* How long frames of unknown fate may have been shown for, just before its frame time. */
+	int64_t unknown_ns;
 	/* The submit of the first frame that has waited for the screen since the last was shown. */
 	int64_t waiting_since_ns;
 	/* When its callback was asked for, and each phase was done. Any may be UNKNOWN. */
@@ -50,18 +52,21 @@ struct frame {
 	bool stalled;
 	/* It may have waited for a fence that was not timed. */
 	bool hidden_fence;
+	/* Its window has been scanned out directly, but it was not. */
+	bool lost_direct;
 	/* It was a hitch only because frames come evenly, a little slower than refreshes. */
 	bool drifted;
 
 	struct frame_time time;
-	/* Refreshes lost to a hitch or a stall. */
-	int64_t missed[LINK_COUNT];
+	/* The time that it is blamed for, and that in refreshes. Most frames are on time, and then
+	 * nothing in @missed needs to be looked at. */
+	int64_t late_ns, missed[LINK_COUNT];
 };
 
-/* Most frames are on time, and then nothing in their @missed needs to be looked at. */
-static inline bool frame_may_have_missed(const struct frame *frame)
+/* Only tearing can show frames faster than the display refreshes. */
+static inline int64_t shortest_frame_ns(const struct present *present)
 {
-	return frame->time.lost_ns || frame->stalled;
+	return present->flags & PRESENTSTAT_PRESENT_ASYNC ? 0 : present->period_ns;
 }
 
 #endif

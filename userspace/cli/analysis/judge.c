@@ -7,18 +7,9 @@
 
 #include "cli/analysis/judge.h"
 
-#define START_UP_FRAMES 2
-/* 20 fps, the slowest that passes for motion. */
-#define SLOWEST_NS (50 * NS_PER_MS)
-/* Just over a half, since 3 refreshes among 2s is what a steady source gives. */
-#define HITCH_EXCESS 0.55
-#define HITCH_LEAST_NS (4 * NS_PER_MS)
-#define OUT_OF_STEP_LEAST_NS (2 * NS_PER_MS)
-#define JUDDER_CYCLES 16
-#define JUDDER_LONGEST_CYCLE 12
-#define LOOK_AHEAD (JUDGE_RING - 2 * JUDGE_AROUND)
+#define LOOK_AHEAD (JUDGE_RING - JUDGE_AROUND - 1)
 
-_Static_assert(LOOK_AHEAD > (JUDDER_CYCLES + 1) * JUDDER_LONGEST_CYCLE, "judder is found in time");
+_Static_assert(LOOK_AHEAD *QUICK_NS > SLOW_MOTION_NS, "slow motion is found in time");
 
 static struct frame_time *at(struct judge *judge, uint64_t number)
 {
@@ -58,13 +49,18 @@ bool stands_out(int64_t seen_ns, int64_t usual_ns)
 {
 	int64_t excess_ns = seen_ns - usual_ns;
 
-	return excess_ns >= HITCH_LEAST_NS && excess_ns > HITCH_EXCESS * MIN(usual_ns, SLOWEST_NS);
+	return excess_ns >= HITCH_LEAST_NS && excess_ns > HITCH_EXCESS * usual_ns;
 }
 
-/* Whether a steady source of 20 fps or more could give it. */
+/* Whether a steady source could give it, whose frames take no longer than @longest_ns. */
+static bool is_within(int64_t seen_ns, int64_t grid_ns, int64_t longest_ns)
+{
+	return seen_ns <= (1 + ALIKE) * longest_ns || seen_ns - grid_ns < 0.99 * longest_ns;
+}
+
 static bool is_quick(int64_t seen_ns, int64_t grid_ns)
 {
-	return seen_ns <= 1.1 * SLOWEST_NS || seen_ns - grid_ns < 0.99 * SLOWEST_NS;
+	return is_within(seen_ns, grid_ns, QUICK_NS);
 }
 
 static enum frame_time_kind first_kind(struct judge *judge, uint64_t number)
@@ -81,35 +77,6 @@ static enum frame_time_kind first_kind(struct judge *judge, uint64_t number)
 	return TIME_AT_REST;
 }
 
-/* A source a little slower than the display stays for one refresh or two, in a regular cycle. */
-static void follow_judder(struct judge *judge, uint64_t number)
-{
-	const struct frame_time *time = at(judge, number);
-	int64_t grid_ns = time->grid_ns;
-	uint64_t cycle = number - judge->last_rise;
-	bool rises = time->seen_ns == 2 * grid_ns && number > judge->stretch_start &&
-		     at(judge, number - 1)->seen_ns == grid_ns;
-
-	if (grid_ns < HITCH_LEAST_NS || time->seen_ns > 2 * grid_ns || cycle > JUDDER_LONGEST_CYCLE)
-		judge->cycles = 0;
-	if (rises && grid_ns >= HITCH_LEAST_NS) {
-		bool regular = llabs((int64_t)(cycle - judge->cycle)) <= (int64_t)MAX(2, cycle / 3);
-
-		if (judge->cycles > 1 && !regular) {
-			judge->judder_start = judge->last_rise;
-			judge->cycles = 1;
-		} else if (!judge->cycles) {
-			judge->judder_start = number;
-		}
-		judge->cycles++;
-		judge->cycle = cycle;
-		judge->last_rise = number;
-	}
-	for (; judge->cycles > JUDDER_CYCLES && judge->judder_start <= number;
-	     judge->judder_start++)
-		at(judge, judge->judder_start)->judder = true;
-}
-
 static void extend_stretch(struct judge *judge)
 {
 	/* The newest may yet turn out to be the stream's last. */
@@ -120,8 +87,6 @@ static void extend_stretch(struct judge *judge)
 		const struct frame_time *time = at(judge, judge->stretch_end);
 
 		judge->quick += is_quick(time->seen_ns, time->grid_ns);
-		if (!time->target_ns)
-			follow_judder(judge, judge->stretch_end);
 		judge->stretch_end++;
 	}
 }
@@ -129,8 +94,31 @@ static void extend_stretch(struct judge *judge)
 static void start_stretch(struct judge *judge, uint64_t number)
 {
 	judge->stretch_start = judge->stretch_end = judge->low = judge->high = number;
-	judge->quick = judge->cycles = judge->sum_ns = 0;
+	judge->quick = judge->sum_ns = 0;
 	judge->moving = false;
+}
+
+static bool is_steady(struct judge *judge, uint64_t number)
+{
+	const struct frame_time *time = at(judge, number);
+
+	return is_within(time->seen_ns, time->grid_ns, SLOW_NS) &&
+	       llabs(time->seen_ns - at(judge, number + 1)->seen_ns) <=
+		       fmax(STEADY_SHARE * time->seen_ns, time->grid_ns);
+}
+
+/* Nobody types so evenly for so long. */
+static bool is_slow_motion(struct judge *judge)
+{
+	int64_t steady_ns = 0, all_ns = 0;
+
+	if (judge->stretch_end - judge->judged < MOTION_FRAMES || !is_steady(judge, judge->judged))
+		return false;
+	for (uint64_t number = judge->judged; number + 1 < judge->stretch_end; number++) {
+		all_ns += at(judge, number)->seen_ns;
+		steady_ns += is_steady(judge, number) ? at(judge, number)->seen_ns : 0;
+	}
+	return all_ns >= SLOW_MOTION_NS && steady_ns >= (1 - STEADY_SHARE) * all_ns;
 }
 
 /* Once a stretch moves it does so to its end, so that a crawl amid motion is no rest. */
@@ -139,8 +127,10 @@ static bool is_moving(struct judge *judge, const struct frame_time *time)
 	uint64_t ahead = judge->stretch_end - judge->judged;
 	bool quick = is_quick(time->seen_ns, time->grid_ns);
 
-	judge->moving |= time->target_ns || (ahead >= MOTION_FRAMES && 2 * judge->quick >= ahead &&
-					     (quick || judge->judged == judge->stretch_start));
+	judge->moving = judge->moving || time->target_ns ||
+			(ahead >= MOTION_FRAMES && 2 * judge->quick >= ahead &&
+			 (quick || judge->judged == judge->stretch_start)) ||
+			is_slow_motion(judge);
 	judge->quick -= quick;
 	return judge->moving;
 }
@@ -174,29 +164,58 @@ static int64_t mean_ns(const struct judge *judge)
 	return judge->sum_ns / (int64_t)(judge->high - judge->low);
 }
 
-/* It is compared with the median too, so that neither a split frame nor a step in rate counts. */
-static bool is_out_of_step(const struct judge *judge, const struct frame_time *time)
+/* It leaves out hitches, and frames that another's commit split; but not the repeats of judder. */
+static int64_t steady_mean_ns(const struct judge *judge, const struct frame_time *time)
 {
-	int64_t count = judge->high - judge->low, sum_ns = judge->sum_ns, margin_ns, away_ns;
+	const int64_t *first = judge->sorted, *last = first + (judge->high - judge->low) - 1;
+	int64_t sum_ns = judge->sum_ns;
 
-	while (stands_out(judge->sorted[count - 1], time->usual_ns))
-		sum_ns -= judge->sorted[--count];
-	margin_ns = time->grid_ns ? MAX(time->grid_ns, sum_ns / count / 12) : sum_ns / count / 5;
-	margin_ns = MAX(margin_ns, OUT_OF_STEP_LEAST_NS);
-	away_ns = time->seen_ns * count - sum_ns;
-	return (time->grid_ns ? away_ns : llabs(away_ns)) >= margin_ns * count &&
+	if (*first == *last)
+		return *first;
+	if (*last <= 2 * time->grid_ns)
+		return mean_ns(judge);
+	while (stands_out(*last, time->usual_ns))
+		sum_ns -= *last--;
+	while (time->grid_ns && first < last && stands_out(time->usual_ns, *first))
+		sum_ns -= *first++;
+	return sum_ns / (last - first + 1);
+}
+
+/* It is compared with the median too, so that neither a split frame nor a step in rate counts. */
+static bool is_out_of_step(const struct frame_time *time)
+{
+	int64_t away_ns = time->seen_ns - time->mean_ns;
+	double margin_ns = MAX(time->grid_ns, HITCH_LEAST_NS / 2);
+
+	margin_ns = fmax(margin_ns, time->mean_ns * (time->grid_ns ? ALIKE : OUT_OF_STEP_SHARE));
+	return (time->grid_ns ? away_ns : llabs(away_ns)) >= margin_ns &&
 	       llabs(time->seen_ns - time->usual_ns) > margin_ns / 2;
+}
+
+/* A repeat on a very quick display is a hitch only if it comes like clockwork. */
+static bool is_clockwork(struct judge *judge, const struct frame_time *time, int64_t due_ns)
+{
+	int64_t before_ns = judge->tick_spacing_ns;
+
+	judge->since_tick_ns += MIN(time->seen_ns, PAUSE_NS);
+	if (!time->grid_ns || time->seen_ns - due_ns <= HITCH_EXCESS * due_ns)
+		return false;
+	judge->tick_spacing_ns = judge->since_tick_ns;
+	judge->since_tick_ns = 0;
+	return before_ns >= PAUSE_NS && are_alike(judge->tick_spacing_ns, before_ns);
 }
 
 static void judge_by_neighbours(struct judge *judge, struct frame_time *time)
 {
 	time->slow = !is_quick(time->usual_ns, time->grid_ns);
-	if (time->judder)
-		time->usual_ns = MIN(mean_ns(judge), 2 * time->grid_ns);
-	else if (!time->slow && stands_out(time->seen_ns, time->usual_ns))
+	/* What follows motion at that pace may be typing. */
+	if (time->slow && !is_within(time->usual_ns, time->grid_ns, SLOW_NS))
+		return;
+	if (stands_out(time->seen_ns, time->usual_ns) || is_clockwork(judge, time, time->usual_ns))
 		time->lost_ns = time->seen_ns - time->usual_ns;
-	else if (!time->slow)
-		time->out_of_step = is_out_of_step(judge, time);
+	else
+		time->out_of_step =
+			!time->slow && time->seen_ns != time->usual_ns && is_out_of_step(time);
 }
 
 /* How many refreshes the target allows this frame: for 24 fps on 60 Hz, 2 or 3. */
@@ -223,15 +242,53 @@ static void judge_by_target(struct judge *judge, struct frame_time *time)
 	int64_t due_ns =
 		time->grid_ns ? allowed_refreshes(judge, time) * time->grid_ns : time->target_ns;
 
-	if (time->kind == TIME_PAUSED || (time->grid_ns ? time->seen_ns - due_ns >= HITCH_LEAST_NS :
-							  stands_out(time->seen_ns, due_ns))) {
+	if (time->kind == TIME_PAUSED ||
+	    (time->grid_ns ? time->seen_ns - due_ns >= HITCH_LEAST_NS :
+			     stands_out(time->seen_ns, due_ns)) ||
+	    is_clockwork(judge, time, due_ns)) {
 		time->lost_ns = MAX(time->seen_ns - due_ns, 0);
 		return;
 	}
-	time->slow = time->seen_ns > due_ns &&
-		     MIN(time->usual_ns + time->grid_ns, mean_ns(judge)) > 1.1 * time->target_ns;
+	time->slow = time->seen_ns > due_ns && MIN(time->usual_ns + time->grid_ns, mean_ns(judge)) >
+						       (1 + ALIKE) * time->target_ns;
 	time->out_of_step = !time->grid_ns && !stands_out(time->seen_ns, time->usual_ns) &&
-			    is_out_of_step(judge, time);
+			    is_out_of_step(time);
+}
+
+/* After a hitch the content has to catch up, and that is the same fault. */
+static void find_skip(struct judge *judge, struct frame_time *time)
+{
+	const struct frame_time *before = at(judge, judge->judged - 1);
+	int64_t step_ns = time->step_ns;
+
+	if (judge->judged)
+		step_ns -= before->kind == TIME_IN_MOTION ? before->lost_ns : before->seen_ns;
+	if (stands_out(step_ns, MAX(time->seen_ns, time->usual_ns)))
+		time->skipped_ns = step_ns - MAX(time->seen_ns, time->usual_ns);
+}
+
+static double worth_of(const struct judge *judge, const struct frame_time *time)
+{
+	int64_t grid_ns = time->grid_ns, least_ns;
+
+	if (time->skipped_ns)
+		return 1 - fmin((double)time->skipped_ns / MAX(time->seen_ns, 1), 1);
+	if (time->seen_ns >= time->usual_ns || (!grid_ns && !time->out_of_step))
+		return 1;
+	least_ns =
+		MIN(time->usual_ns, grid_ns ? mean_ns(judge) / grid_ns * grid_ns : mean_ns(judge));
+	return time->seen_ns < least_ns ? (double)time->seen_ns / least_ns : 1;
+}
+
+static void judge_in_motion(struct judge *judge, struct frame_time *time)
+{
+	time->kind = TIME_IN_MOTION;
+	time->mean_ns = steady_mean_ns(judge, time);
+	judge->usual_ns = time->usual_ns;
+	(time->target_ns ? judge_by_target : judge_by_neighbours)(judge, time);
+	if (time->step_ns)
+		find_skip(judge, time);
+	time->worth = worth_of(judge, time);
 }
 
 const struct frame_time *judge_next(struct judge *judge)
@@ -244,16 +301,16 @@ const struct frame_time *judge_next(struct judge *judge)
 	if (time->kind == TIME_AT_REST) {
 		extend_stretch(judge);
 		slide_window(judge);
-		time->usual_ns = judge->sorted[(judge->high - judge->low) / 2];
+		time->usual_ns = MAX(judge->sorted[(judge->high - judge->low) / 2], time->grid_ns);
 		if (is_moving(judge, time))
-			time->kind = TIME_IN_MOTION;
+			judge_in_motion(judge, time);
 	} else {
 		start_stretch(judge, judge->judged + 1);
+		time->usual_ns = judge->usual_ns;
+		time->worth = time->usual_ns && time->kind == TIME_PAUSED;
+		if (time->target_ns && time->kind == TIME_PAUSED)
+			judge_by_target(judge, time);
 	}
-	if (time->target_ns && time->kind != TIME_UNJUDGED)
-		judge_by_target(judge, time);
-	else if (time->kind == TIME_IN_MOTION)
-		judge_by_neighbours(judge, time);
 	judge->judged++;
 	return time;
 }

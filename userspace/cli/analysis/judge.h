@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Says what a viewer saw, from the times between frames alone. docs/analysis.md gives its rules.
- * It judges one stream: frames that follow one another with nothing unknown between them.
+ * Says what a viewer saw of each frame, from the times between frames alone. docs/analysis.md gives
+ * its rules. It judges one stream: frames on one display, with no change of that display between.
  */
 #ifndef CLI_ANALYSIS_JUDGE_H
 #define CLI_ANALYSIS_JUDGE_H
@@ -9,15 +9,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/units.h"
+#include "cli/analysis/thresholds.h"
 
 /* A frame time is judged before this many more have been added. */
-#define JUDGE_RING 256
-#define JUDGE_AROUND 15
-#define MOTION_FRAMES 12
-/* A little under 250 ms, which 15 refreshes at 60 Hz are but for rounding. */
-#define PAUSE_NS (249900 * NS_PER_US)
-#define FINAL_PAUSE_NS NS_PER_S
+#define JUDGE_RING 64
 
 enum frame_time_kind {
 	/* At the start or the end of its stream. */
@@ -29,28 +24,32 @@ enum frame_time_kind {
 };
 
 struct frame_time {
-	/* The caller sets these five. */
+	/* The caller sets these six. */
 	int64_t length_ns;
 	/* Of the refreshes that frames land on; 0 if they are shown at any time. */
 	int64_t grid_ns;
 	/* 0 if the user gave none. */
 	int64_t target_ns;
+	/* How far the content moved on, if frames were dropped on the way; else 0. */
+	int64_t step_ns;
 	/* The stream was running already when it was first seen, so this is no start-up. */
 	bool under_way;
-	/* The stream ended before another frame came. */
+	/* No frame is known to have ended it. */
 	bool unfinished;
 
+	bool out_of_step;
+	/* The usual is under 20 fps, or too slow for the target. */
+	bool slow;
 	enum frame_time_kind kind;
 	/* On a grid, rounded to whole refreshes. */
 	int64_t seen_ns;
-	/* What the frames around it took. */
-	int64_t usual_ns;
-	/* Above 0 for a hitch: by how much it was too long. */
-	int64_t lost_ns;
-	bool out_of_step;
-	bool judder;
-	/* The usual is too slow for motion, or for the target. */
-	bool slow;
+	/* Of the frames around it: their median, and the mean of those that keep the pace. A pause
+	 * has the median of the last motion, or 0. */
+	int64_t usual_ns, mean_ns;
+	/* Above 0 for a hitch: by how much it was too long. And likewise for a skip. */
+	int64_t lost_ns, skipped_ns;
+	/* 1, or less if it was cut short or skipped: a frame that only catches up is worth less. */
+	double worth;
 };
 
 /* Its frame times are numbered from 0. */
@@ -61,14 +60,15 @@ struct judge {
 	/* The stretch between pauses, as far as it is known, and its quick frames yet to judge. */
 	uint64_t stretch_start, stretch_end, quick;
 	bool moving;
+	int64_t usual_ns;
 
 	/* The frame times from @low to before @high, in order of length. */
 	int64_t sorted[2 * JUDGE_AROUND + 1];
 	uint64_t low, high;
 	int64_t sum_ns;
 
-	/* A run of cycles, each from one rise to two refreshes until the next. */
-	uint64_t judder_start, last_rise, cycle, cycles;
+	/* Of repeats too brief to be hitches: the time since the last, and the one before that. */
+	int64_t since_tick_ns, tick_spacing_ns;
 	/* How many repeats the mismatch of target and refresh rate still accounts for. */
 	double repeats_owed;
 
@@ -84,5 +84,10 @@ const struct frame_time *judge_next(struct judge *judge);
 
 /* Whether a frame of @seen_ns among those of @usual_ns is long enough to see. */
 bool stands_out(int64_t seen_ns, int64_t usual_ns);
+
+static inline bool are_alike(double a, double b)
+{
+	return a <= (1 + ALIKE) * b && b <= (1 + ALIKE) * a;
+}
 
 #endif

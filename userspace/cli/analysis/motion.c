@@ -1,19 +1,15 @@
 // SPDX-License-Identifier: MIT
-#include <math.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
-#include "cli/analysis/blame.h"
 #include "cli/analysis/motion.h"
-
-#define SUSTAINED_NS (3 * NS_PER_S)
-#define BAD_SPELL_NS (10 * NS_PER_S)
-#define BAD_SPELL_LOST_NS (99 * NS_PER_MS)
+#include "cli/util/buffer.h"
 
 void worst_add(struct worst *worst, const struct frame *frame)
 {
 	int place = worst->kept;
 
+	worst->frames = worst->frames ?: must(malloc(WORST_KEPT * sizeof(*frame)));
 	worst->count++;
 	worst->kept = MIN(worst->kept + 1, WORST_KEPT);
 	for (; place && frame->interval_ns > worst->frames[place - 1].interval_ns; place--) {
@@ -24,198 +20,226 @@ void worst_add(struct worst *worst, const struct frame *frame)
 		worst->frames[place] = *frame;
 }
 
-static void spell_add(struct spell *sum, const struct spell *part)
+static size_t add_fault(struct motion *motion, const struct frame *frame, enum fault_kind kind,
+			int64_t lost_ns)
 {
-	sum->frames += part->frames;
-	sum->ns += part->ns;
-	sum->lost_ns += part->lost_ns;
-	sum->hitches += part->hitches;
-	sum->gpu_waits += part->gpu_waits;
+	return faults_add(&motion->faults,
+			  (struct fault){ frame->present.display_ns - frame->interval_ns,
+					  motion->moving_ns, lost_ns, kind, frame->drifted,
+					  false });
 }
 
-static void end_stretch(struct motion *motion)
+void motion_add_unknown(struct motion *motion, int64_t time_ns, int64_t ns, int64_t usual_ns)
 {
-	if (motion->stretch.ns >= SUSTAINED_NS)
-		spell_add(&motion->sustained, &motion->stretch);
-	motion->stretch = (struct spell){};
+	if (!stands_out(ns, usual_ns))
+		return;
+	motion->unknown_ns += ns;
+	faults_add(&motion->faults, (struct fault){ time_ns, motion->moving_ns, ns - usual_ns,
+						    FAULT_UNKNOWN, false, false });
 }
 
-/* Eight bins to a doubling, from 0.13 ms. */
-static struct rate_bin *bin_of(struct motion *motion, int64_t usual_ns)
+static void confirm_judder(struct motion *motion)
 {
-	int top_bit = 63 - __builtin_clzll(usual_ns | 1 << 17);
+	struct cycles *cycles = &motion->cycles;
 
-	return &motion->bins[MIN((top_bit - 17) * 8 + (usual_ns >> (top_bit - 3) & 7),
-				 RATE_BINS - 1)];
+	tally_add(&motion->judder, cycles->frames);
+	cycles->frames = (struct tally){};
+	for (; cycles->first_fault < motion->faults.count; cycles->first_fault++) {
+		struct fault *fault = &motion->faults.at[cycles->first_fault];
+
+		motion->hitches.count -= fault->kind == FAULT_HITCH;
+		if (fault->kind & (FAULT_HITCH | FAULT_SKIP))
+			fault->kind = FAULT_JUDDER;
+	}
 }
 
 /*
- * The stream's main rate is known only now. It is the median, of frames quick enough for motion.
- * But where the rate has jumped, it is the best that was held for a while, however long the rest.
+ * A source a little slower than the display stays for one refresh or two in a regular cycle, and
+ * one a little faster skips in one. @faults_before were there before the frame's own. Returns the
+ * time by which it is off the pace for that alone.
  */
-static void find_slowdown(struct motion *motion)
-{
-	struct rate_bin *bin, *end = motion->bins + RATE_BINS;
-	double frames_left = 0, main_ns = 0, ns_left = motion->stepped ? SUSTAINED_NS : INFINITY;
-
-	for (bin = motion->bins; bin < end; bin++)
-		frames_left += bin->quick_frames * (motion->stepped ? 0.1 : 0.5);
-	for (bin = motion->bins; bin < end; bin++) {
-		double usual_ns = bin->spell.frames ? bin->usual_ns / bin->spell.frames : 0;
-
-		if (frames_left > 0 && ns_left > 0) {
-			frames_left -= bin->quick_frames;
-			ns_left -= bin->spell.ns;
-			main_ns = usual_ns;
-		} else if (main_ns && stands_out((int64_t)usual_ns, (int64_t)main_ns)) {
-			bin->spell.lost_ns = bin->spell.ns - bin->spell.frames * main_ns;
-			spell_add(&motion->slowdown, &bin->spell);
-		}
-	}
-	memset(motion->bins, 0, sizeof(motion->bins));
-}
-
-void motion_end_stream(struct motion *motion)
-{
-	find_slowdown(motion);
-	motion->last_kind = TIME_UNJUDGED;
-	motion->last_usual_ns = 0;
-	motion->stepped = false;
-	motion->crawl = (struct spell){};
-}
-
-void motion_finish(struct motion *motion)
-{
-	end_stretch(motion);
-}
-
-static void add_hitch(struct motion *motion, const struct frame *frame)
-{
-	double spacing_s = (double)(frame->present.display_ns - motion->last_hitch_ns) / NS_PER_S;
-	int64_t lost_ns = frame->time.lost_ns;
-
-	if (motion->hitches.count) {
-		motion->spacing_s += spacing_s;
-		motion->spacing_squares += spacing_s * spacing_s;
-	}
-	motion->last_hitch_ns = frame->present.display_ns;
-	motion->least_lost_ns = MIN(motion->least_lost_ns ?: lost_ns, lost_ns);
-	motion->most_lost_ns = MAX(motion->most_lost_ns, lost_ns);
-	motion->drifted += frame->drifted;
-	worst_add(&motion->hitches, frame);
-}
-
-static void add_steady(struct motion *motion, const struct frame_time *time, struct spell *spell)
-{
-	struct rate_bin *bin = bin_of(motion, time->usual_ns);
-
-	motion->out_of_step += time->out_of_step;
-	motion->turns += time->seen_ns != motion->last_seen_ns;
-	motion->last_seen_ns = time->seen_ns;
-	motion->stepped |=
-		motion->last_usual_ns && stands_out(MAX(time->usual_ns, motion->last_usual_ns),
-						    MIN(time->usual_ns, motion->last_usual_ns));
-	motion->last_usual_ns = time->usual_ns;
-	if (time->judder) {
-		spell_add(&motion->judder, spell);
-		motion->judder_grid_ns = time->grid_ns;
-	}
-	/* A quick frame among slow ones is not itself slow. */
-	if (!time->target_ns && (time->judder || !stands_out(time->usual_ns, time->seen_ns))) {
-		spell_add(&bin->spell, spell);
-		bin->usual_ns += time->usual_ns;
-		bin->quick_frames += !time->slow;
-	} else if (time->target_ns && time->slow) {
-		spell->lost_ns = time->seen_ns - time->target_ns;
-		spell_add(&motion->slowdown, spell);
-	}
-}
-
-static void add_in_motion(struct motion *motion, const struct frame *frame)
+static int64_t follow_judder(struct motion *motion, const struct frame *frame, size_t faults_before)
 {
 	const struct frame_time *time = &frame->time;
-	struct spell spell = { 1, frame->interval_ns, time->lost_ns, time->lost_ns > 0,
-			       waited_for_gpu(frame) };
+	struct cycles *cycles = &motion->cycles;
+	int64_t grid_ns = time->grid_ns;
+	bool repeats = time->seen_ns == 2 * grid_ns;
+	bool rises = (repeats && motion->last_seen_ns == grid_ns) || time->skipped_ns;
+	struct tally tally;
 
-	if (!motion->all.frames) {
-		motion->frame_times.count = 0;
-		motion->longest = (struct worst){};
+	if (time->kind != TIME_IN_MOTION || time->target_ns || grid_ns < HITCH_LEAST_NS ||
+	    time->seen_ns > 2 * grid_ns || (!cycles->count && !rises)) {
+		cycles->count = 0;
+		return 0;
 	}
-	spell_add(&motion->all, &spell);
-	spell_add(&motion->stretch, &spell);
-	if (motion->recent.ns >= BAD_SPELL_NS)
-		motion->recent = (struct spell){};
-	spell_add(&motion->recent, &spell);
-	motion->had_bad_spell |= motion->recent.lost_ns >= BAD_SPELL_LOST_NS;
+	if (++cycles->since > JUDDER_LONGEST_CYCLE ||
+	    (rises && cycles->count > 1 &&
+	     abs(cycles->since - cycles->length) > MAX(2, cycles->since / 3)))
+		cycles->count = 0;
+	if (rises && !cycles->count)
+		*cycles = (struct cycles){ .first_fault = faults_before };
+	if (rises)
+		*cycles = (struct cycles){ cycles->count + 1, cycles->since, 0, cycles->first_fault,
+					   cycles->frames };
+	tally = tally_of(frame);
+	tally.frames += !!time->skipped_ns;
+	tally.lost_ns = repeats && !time->lost_ns ? time->seen_ns - time->mean_ns : 0;
+	tally_add(&cycles->frames, tally);
+	if (cycles->count <= JUDDER_CYCLES)
+		return 0;
+	confirm_judder(motion);
+	motion->judder_grid_ns = grid_ns;
+	return (int64_t)tally.lost_ns;
+}
+
+/* For a frame in motion, or a freeze. */
+static void add_rated(struct motion *motion, const struct frame *frame)
+{
+	if (!motion->all.frames)
+		motion->frame_times.count = motion->longest.count = motion->longest.kept = 0;
+	tally_add(&motion->all, tally_of(frame));
+	samples_add(&motion->frame_times, frame->interval_ns);
+	worst_add(&motion->longest, frame);
+	if (frame->time.lost_ns)
+		worst_add(&motion->hitches, frame);
+}
+
+/* Returns the time by which it was off the pace. */
+static int64_t add_in_motion(struct motion *motion, const struct frame *frame)
+{
+	const struct frame_time *time = &frame->time;
+	/* Off the grid, one that is too long and the short one after it are a single fault. */
+	int64_t astray_ns = time->out_of_step ?
+				    llabs(time->seen_ns - time->mean_ns) / (time->grid_ns ? 1 : 2) :
+				    0;
+
 	if (time->lost_ns)
-		add_hitch(motion, frame);
-	else if (time->kind == TIME_IN_MOTION)
-		add_steady(motion, time, &spell);
+		add_fault(motion, frame, FAULT_HITCH, time->lost_ns);
+	if (time->skipped_ns)
+		add_fault(motion, frame, FAULT_SKIP, time->skipped_ns);
+	if (astray_ns)
+		add_fault(motion, frame, FAULT_OUT_OF_STEP, astray_ns);
+	motion->skipped_ns += time->skipped_ns;
+	motion->out_of_step += time->out_of_step;
+	motion->turns += time->seen_ns != motion->last_seen_ns;
+	motion->moving_frames++;
+	motion->moving_ns += frame->interval_ns;
+	add_rated(motion, frame);
+	return time->lost_ns + time->skipped_ns + astray_ns;
 }
 
-static void add_misses(struct motion *motion, const struct frame *frame)
+/* Returns its fault. */
+static size_t add_pause(struct motion *motion, const struct frame *frame)
 {
-	if (!frame_may_have_missed(frame) || main_link(frame->missed) == LINK_COUNT)
-		return;
-	motion->late_frames++;
-	if (frame->hidden_fence)
-		motion->missed_maybe_gpu +=
-			frame->missed[LINK_DRIVER] + frame->missed[LINK_COMPOSITOR];
-	else if (frame->present.flags & FRAME_FLIP_FENCED)
-		motion->missed_maybe_gpu += frame->missed[LINK_DRIVER];
-	for (enum link link = 0; link < LINK_COUNT; link++) {
-		motion->missed[link] += frame->missed[link];
-		if (frame->missed[link] > motion->worst_of[link].missed[link])
-			motion->worst_of[link] = *frame;
-	}
+	motion->paused_ns += frame->interval_ns;
+	worst_add(&motion->pauses, frame);
+	if (frame->time.lost_ns)
+		add_rated(motion, frame);
+	return add_fault(motion, frame, frame->time.lost_ns ? FAULT_FREEZE : FAULT_PAUSE,
+			 frame->time.lost_ns);
 }
 
-/* Slow frames that lead straight into motion, for long, were no rest. */
-static void follow_crawl(struct motion *motion, const struct frame *frame)
+static void add_freeze(struct motion *motion, const struct held_pause *held)
 {
-	struct spell *crawl = &motion->crawl;
+	const struct frame *frame = &held->frame;
+	struct fault *fault = &motion->faults.at[held->fault];
 
-	if (frame->time.kind == TIME_AT_REST) {
-		spell_add(crawl, &(struct spell){ 1, frame->interval_ns,
-						  .gpu_waits = waited_for_gpu(frame) });
-		return;
+	fault->kind = FAULT_FREEZE;
+	fault->lost_ns = frame->time.lost_ns;
+	add_rated(motion, frame);
+	charges_add(&motion->charges, frame);
+	for (int i = 0; i < motion->pauses.kept; i++) {
+		if (motion->pauses.frames[i].present.display_ns == frame->present.display_ns)
+			motion->pauses.frames[i] = *frame;
 	}
-	if (frame->time.kind == TIME_IN_MOTION && crawl->ns >= SUSTAINED_NS) {
-		crawl->lost_ns =
-			crawl->ns - crawl->frames * MIN(frame->time.seen_ns, frame->time.usual_ns);
-		spell_add(&motion->slowdown, crawl);
+	motion->froze(motion->data, frame);
+}
+
+static void add_to_second(struct motion *motion, const struct frame_time *time, int64_t off_pace_ns)
+{
+	struct second *second;
+
+	if (!motion->second_count || motion->seconds[motion->second_count - 1].ns >= NS_PER_S) {
+		motion->seconds = array_grow(motion->seconds, motion->second_count,
+					     &motion->second_capacity, sizeof(*second));
+		motion->seconds[motion->second_count++] = (struct second){};
 	}
-	*crawl = (struct spell){};
+	second = &motion->seconds[motion->second_count - 1];
+	second->ns += time->seen_ns;
+	second->off_pace_ns += off_pace_ns;
+	second->worth += time->worth;
+}
+
+/* Returns its fault if it is a pause, and otherwise -1. */
+static ptrdiff_t add_counted(struct motion *motion, const struct frame *frame)
+{
+	const struct frame_time *time = &frame->time;
+	int64_t off_pace_ns = MAX(time->seen_ns - time->usual_ns, 0);
+	size_t faults_before = motion->faults.count;
+	ptrdiff_t fault = -1;
+
+	if (time->kind == TIME_IN_MOTION)
+		off_pace_ns = add_in_motion(motion, frame);
+	else if (time->kind == TIME_PAUSED)
+		fault = add_pause(motion, frame);
+	else
+		off_pace_ns = time->seen_ns;
+	if (!motion->all.frames && frame->interval_ns < PAUSE_NS) {
+		samples_add(&motion->frame_times, frame->interval_ns);
+		worst_add(&motion->longest, frame);
+	}
+	off_pace_ns += follow_judder(motion, frame, faults_before);
+	motion->last_seen_ns = time->seen_ns;
+	if (time->kind != TIME_UNJUDGED) {
+		motion->judged++;
+		motion->judged_ns += frame->interval_ns;
+		add_to_second(motion, time, off_pace_ns);
+	}
+	paces_add(&motion->paces, frame, motion->cycles.count > 2, &motion->charges);
+	if (frame->late_ns)
+		charges_add(&motion->charges, frame);
+	motion->judged_one(motion->data, frame);
+	return fault;
 }
 
 void motion_add(struct motion *motion, const struct frame *frame, bool counted)
 {
 	enum frame_time_kind kind = frame->time.kind, last_kind = motion->last_kind;
-	bool rated = kind == TIME_IN_MOTION || (kind == TIME_PAUSED && frame->time.target_ns);
+	const struct held_pause *freeze;
 
 	if ((counted && kind == TIME_PAUSED && last_kind == TIME_IN_MOTION) ||
 	    (motion->last_counted && last_kind == TIME_PAUSED && kind == TIME_IN_MOTION))
 		motion->paused_beside_motion = true;
 	motion->last_kind = kind;
 	motion->last_counted = counted;
-	if (!counted)
-		return;
+	freezes_add(&motion->freezes, frame, counted ? add_counted(motion, frame) : -1);
+	while ((freeze = freezes_next(&motion->freezes)))
+		add_freeze(motion, freeze);
+}
 
-	motion->judged += kind != TIME_UNJUDGED;
-	if (kind == TIME_IN_MOTION)
-		motion->moving_ns += frame->interval_ns;
-	if (kind == TIME_PAUSED) {
-		motion->paused_ns += frame->interval_ns;
-		worst_add(&motion->pauses, frame);
-		end_stretch(motion);
-	}
-	follow_crawl(motion, frame);
-	if (rated)
-		add_in_motion(motion, frame);
-	if (rated || (!motion->all.frames && frame->interval_ns < PAUSE_NS)) {
-		samples_add(&motion->frame_times, frame->interval_ns);
-		worst_add(&motion->longest, frame);
-	}
-	add_misses(motion, frame);
-	motion->judged_one(motion->data, frame);
+void motion_end_stream(struct motion *motion)
+{
+	paces_end_stream(&motion->paces, &motion->charges);
+	freezes_end_stream(&motion->freezes);
+	motion->last_kind = TIME_UNJUDGED;
+	motion->cycles.count = 0;
+}
+
+void motion_finish(struct motion *motion, bool targeted)
+{
+	faults_finish(&motion->faults, motion->moving_ns, targeted);
+	/* Those that turned out to be judder are the shortest. */
+	motion->hitches.kept = MIN(motion->hitches.kept, motion->hitches.count);
+}
+
+void motion_free(struct motion *motion)
+{
+	paces_end_stream(&motion->paces, &motion->charges);
+	samples_free(&motion->frame_times);
+	faults_free(&motion->faults);
+	free(motion->longest.frames);
+	free(motion->hitches.frames);
+	free(motion->pauses.frames);
+	free(motion->freezes.held);
+	free(motion->seconds);
 }

@@ -3,76 +3,79 @@
 #ifndef CLI_ANALYSIS_MOTION_H
 #define CLI_ANALYSIS_MOTION_H
 
-#include "cli/analysis/frame.h"
+#include "cli/analysis/faults.h"
+#include "cli/analysis/freezes.h"
+#include "cli/analysis/paces.h"
 #include "cli/analysis/samples.h"
 
 #define WORST_KEPT 5
-#define RATE_BINS 96
 
 /* The few longest of some kind of frame, longest first. */
 struct worst {
 	/* Of all, not only those kept. */
 	int64_t count;
 	int kept;
-	struct frame frames[WORST_KEPT];
+	/* NULL until there is one. */
+	struct frame *frames;
 };
 
-/* Some frame times, added up. Doubles cannot overflow, whatever a recording claims. */
-struct spell {
-	double frames, ns, lost_ns, hitches, gpu_waits;
+/* About a second of frames. The differences between these tell how much of a figure is chance. */
+struct second {
+	float ns, off_pace_ns, worth;
 };
 
-/* The caller sets the first two, and zeroes the rest. */
+/* The caller sets the first three, and zeroes the rest. */
 struct motion {
+	/* The second is for a pause that has been given to the first, and turns out a hitch. */
 	void (*judged_one)(void *data, const struct frame *frame);
+	void (*froze)(void *data, const struct frame *frame);
 	void *data;
 
-	/* Frame times of any kind but unjudged. */
+	/* Frame times of any kind but unjudged, and their sum. */
 	int64_t judged;
-	/* The frame times in motion, and with a target the pauses. If there are none, the others.
-	 */
+	double judged_ns;
+	/* The frame times in motion and the freezes. If there are none, the others. */
 	struct samples frame_times;
-	struct spell all;
-	/* The part of it in stretches long enough to call stuttering. */
-	struct spell sustained;
-	struct spell slowdown, judder;
+	struct tally all;
+	/* The motion without its freezes. */
+	double moving_frames, moving_ns;
+	double paused_ns, unknown_ns, skipped_ns;
+	bool paused_beside_motion;
+	/* Its frames are the content's. The time lost is that which is no hitch's or skip's. */
+	struct tally judder;
 	int64_t judder_grid_ns;
 	/* Frames out of step, and those that stayed longer or shorter than the one before. */
 	int64_t out_of_step, turns;
-	double moving_ns, paused_ns;
-	bool paused_beside_motion;
-	/* Some ten seconds of motion lost as much as a stuttering stream does. */
-	bool had_bad_spell;
-	/* The least and the most that one hitch lost. */
-	int64_t least_lost_ns, most_lost_ns;
-	/* The times from one hitch to the next, and their squares. */
-	double spacing_s, spacing_squares;
 
 	struct worst longest, hitches, pauses;
-	int64_t late_frames, drifted;
-	double missed[LINK_COUNT], missed_maybe_gpu;
-	/* The longest frame that was charged to each. */
-	struct frame worst_of[LINK_COUNT];
+	struct faults faults;
+	struct paces paces;
+	struct charges charges;
+	struct second *seconds;
+	size_t second_count, second_capacity;
 
 	/* Of the stream under way. */
 	enum frame_time_kind last_kind;
 	bool last_counted;
-	int64_t last_hitch_ns, last_seen_ns, last_usual_ns;
-	/* The usual frame time has jumped, and not only drifted. */
-	bool stepped;
-	struct spell stretch, recent, crawl;
-	struct rate_bin {
-		struct spell spell;
-		double usual_ns, quick_frames;
-	} bins[RATE_BINS];
+	int64_t last_seen_ns;
+	struct freezes freezes;
+	/* Cycles, each from one repeat or skip until the next. The frames are not yet judder. */
+	struct cycles {
+		int count, length, since;
+		size_t first_fault;
+		struct tally frames;
+	} cycles;
 };
 
 void worst_add(struct worst *worst, const struct frame *frame);
 
 /* A frame that is not @counted is outside the time asked for, and gives only context. */
 void motion_add(struct motion *motion, const struct frame *frame, bool counted);
+/* For a stretch in which frames may have been shown unseen, among those of @usual_ns. */
+void motion_add_unknown(struct motion *motion, int64_t time_ns, int64_t ns, int64_t usual_ns);
 void motion_end_stream(struct motion *motion);
 /* After the last stream. */
-void motion_finish(struct motion *motion);
+void motion_finish(struct motion *motion, bool targeted);
+void motion_free(struct motion *motion);
 
 #endif

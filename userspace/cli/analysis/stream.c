@@ -8,8 +8,6 @@
 #include "cli/event/display.h"
 #include "cli/util/message.h"
 
-/* A grabber that takes every second refresh lets frames wait for two; that is no hold-up. */
-#define HELD_PERIODS 3
 #define USUAL_PERIOD_NS (NS_PER_S / 60)
 #define RECENT_FRAMES 32
 
@@ -36,6 +34,28 @@ static bool clip(const struct timeline *timeline, struct frame *frame)
 	return frame->interval_ns >= PAUSE_NS;
 }
 
+/* A pause is a hitch for as long as a stalled frame was owed in it. */
+static void own_up_to_stall(struct frame *frame)
+{
+	struct frame_time *time = &frame->time;
+
+	if (frame->stalled && time->kind == TIME_PAUSED && time->usual_ns && !time->lost_ns)
+		time->lost_ns = MAX(
+			MIN(time->seen_ns, frame->present.display_ns - frame->waiting_since_ns) -
+				time->usual_ns,
+			0);
+}
+
+static void add_unknown(struct stream *stream, int64_t until_ns, int64_t ns)
+{
+	int64_t usual_ns = stream->pending ? stream->pending->judge.usual_ns : 0;
+
+	if (ns > 0)
+		motion_add_unknown(stream->motion, until_ns - ns,
+				   timeline_overlap_ns(stream->timeline, until_ns - ns, until_ns),
+				   usual_ns ?: QUICK_NS);
+}
+
 static void take_judged(struct stream *stream)
 {
 	struct pending_frames *pending = stream->pending;
@@ -47,7 +67,10 @@ static void take_judged(struct stream *stream)
 		bool has_next = judge->judged < judge->added, counted;
 
 		frame->time = *time;
+		own_up_to_stall(frame);
 		counted = clip(stream->timeline, frame);
+		add_unknown(stream, frame->present.display_ns - frame->interval_ns,
+			    frame->unknown_ns);
 		blame(frame, has_next ? &pending->frames[judge->judged % JUDGE_RING] : NULL);
 		motion_add(stream->motion, frame, counted);
 	}
@@ -81,11 +104,12 @@ static void queue(struct stream *stream, struct frame *frame)
 	time->length_ns = frame->interval_ns;
 	time->under_way = stream->run.under_way;
 	time->grid_ns = lands_on_grid(stream, frame) ? present->period_ns : 0;
-	/* Only tearing can show frames faster than the display refreshes. */
 	if (target_fps)
-		time->target_ns =
-			MAX(llround(NS_PER_S / target_fps),
-			    present->flags & PRESENTSTAT_PRESENT_ASYNC ? 0 : present->period_ns);
+		time->target_ns = MAX(llround(NS_PER_S / target_fps), shortest_frame_ns(present));
+	if (stream->run.waiting.submit_ns && !time->unfinished)
+		time->step_ns = MAX(frame->submit_step_ns, 0);
+	frame->unknown_ns = stream->run.unknown_ns;
+	stream->run.unknown_ns = 0;
 	if (!stream->pending) {
 		stream->pending = must(malloc(sizeof(*stream->pending)));
 		judge_start(&stream->pending->judge);
@@ -173,7 +197,9 @@ static void measure(struct stream *stream, struct frame *frame)
 	frame->previous_commit_ns = stream->run.last_commit_ns;
 	frame->submit_step_ns =
 		is_known(last->submit_ns) ? present->submit_ns - last->submit_ns : UNKNOWN;
+	frame->previous_step_ns = stream->run.last_step_ns;
 	frame->stalled = stream->run.stalled;
+	frame->lost_direct = stream->was_direct && !(present->flags & FRAME_DIRECT);
 	frame->hidden_fence = may_hide_fence(stream->driver, present);
 	frame->shower = shower_of(stream->display);
 	(stream->facts ? chain_of_window : chain_of_display)(stream, frame);
@@ -184,82 +210,165 @@ static void measure(struct stream *stream, struct frame *frame)
 	frame->held = frame->grab_wait_ns > HELD_PERIODS * (present->period_ns ?: USUAL_PERIOD_NS);
 }
 
-static void queue_final_pause(struct stream *stream, int64_t end_ns)
+/* For one that no frame is known to have ended. */
+static void queue_pause(struct stream *stream, int64_t end_ns)
 {
 	struct frame frame = { .present = stream->run.last, .time.unfinished = true };
-	struct route *route = &frame.present.route;
+	struct present *present = &frame.present;
 
-	frame.present.id = 0;
-	frame.present.submit_ns = frame.present.display_ns = end_ns;
-	frame.present.refresh = frame.present.ready_ns = UNKNOWN;
-	route->submit_ns = route->ready_ns = route->prior_submit_ns = UNKNOWN;
+	present->id = present->cpu_since_ns = 0;
+	present->submit_ns = present->display_ns = end_ns;
+	present->refresh = present->ready_ns = present->waited_ns = present->worker_waited_ns =
+		UNKNOWN;
+	present->route.submit_ns = present->route.ready_ns = present->route.prior_submit_ns =
+		UNKNOWN;
 	if (stream->run.waiting.submit_ns) {
-		frame.present.ready_ns = stream->run.waiting.ready_ns;
-		frame.present.flags |= stream->run.waiting.flags & PRESENTSTAT_PRESENT_FENCED;
+		present->ready_ns = stream->run.waiting.ready_ns;
+		present->flags |= stream->run.waiting.flags & PRESENTSTAT_PRESENT_FENCED;
 	}
 	measure(stream, &frame);
 	queue(stream, &frame);
 }
 
-static void close_stream(struct stream *stream, int64_t end_ns, bool goes_on)
+/*
+ * No frame is shown before it is submitted, nor before the compositor has answered for an earlier
+ * one. So the last picture is known to have stood until then.
+ */
+static int64_t stood_until_ns(const struct stream *stream)
 {
-	if (stream->run.started && end_ns - stream->run.last.display_ns >
-					   (stream->run.stalled ? PAUSE_NS : FINAL_PAUSE_NS))
-		queue_final_pause(stream, end_ns);
-	if (stream->pending && stream->pending->judge.added) {
-		judge_close(&stream->pending->judge, goes_on);
-		take_judged(stream);
-		judge_start(&stream->pending->judge);
-		motion_end_stream(stream->motion);
+	const struct frame_run *run = &stream->run;
+	int64_t first_ns = run->unseen.first_submit_ns;
+	bool behind_owed = stream->owed_since_ns > 0 && stream->owed_since_ns < first_ns;
+
+	return MAX(run->last.display_ns, MAX(first_ns, behind_owed ? stream->owed_at_ns : 0));
+}
+
+/* Judges what is known of the time until @end_ns, and leaves the rest unknown. */
+static void pass_unseen(struct stream *stream, int64_t end_ns, int64_t least_pause_ns)
+{
+	struct frame_run *run = &stream->run;
+	int64_t stood_ns = MIN(stood_until_ns(stream), end_ns), from_ns = run->last.display_ns;
+
+	if (!run->started) {
+		from_ns = run->unseen.first_submit_ns > 0 ? run->unseen.first_submit_ns : end_ns;
+	} else if (stood_ns - from_ns >= least_pause_ns) {
+		queue_pause(stream, stood_ns);
+		from_ns = stood_ns;
 	}
-	stream->run = (struct frame_run){ .under_way = goes_on };
+	run->unknown_ns += MAX(end_ns - from_ns, 0);
+}
+
+/* Whether no frame can have been shown between the last and this one. */
+static bool leaves_no_room(const struct stream *stream, const struct present *present)
+{
+	const struct frame_run *run = &stream->run;
+
+	return !run->unseen.lost &&
+	       (2 * (present->display_ns - run->last.display_ns) < 3 * shortest_frame_ns(present) ||
+		(present->route.prior_display_ns > 0 &&
+		 present->route.prior_display_ns <= stood_until_ns(stream)));
 }
 
 void stream_end(struct stream *stream, int64_t end_ns)
 {
-	close_stream(stream, end_ns, false);
+	struct frame_run *run = &stream->run;
+	int64_t least_pause_ns = run->stalled ? PAUSE_NS : FINAL_PAUSE_NS + 1;
+	int64_t last_ns = MAX(run->unseen.last_submit_ns, run->last.display_ns);
+
+	if (timeline_was_stopped(stream->timeline, run->last.display_ns, end_ns))
+		end_ns = stream->timeline->stopped_from_ns;
+	if (run->unseen.count || run->unseen.lost) {
+		end_ns = run->unseen.lost || end_ns - last_ns > FINAL_PAUSE_NS ?
+				 MAX(end_ns, last_ns) :
+				 last_ns;
+		pass_unseen(stream, end_ns, least_pause_ns);
+	} else if (run->started && end_ns - run->last.display_ns >= least_pause_ns) {
+		queue_pause(stream, end_ns);
+	}
+	if (stream->pending) {
+		judge_close(&stream->pending->judge, run->unseen.lost);
+		take_judged(stream);
+	}
+	add_unknown(stream, MAX(end_ns, last_ns), run->unknown_ns);
+	if (stream->pending) {
+		judge_start(&stream->pending->judge);
+		motion_end_stream(stream->motion);
+	}
+	*run = (struct frame_run){};
 }
 
-void stream_interrupt(struct stream *stream)
+void stream_add_loss(struct stream *stream)
 {
-	close_stream(stream, UNKNOWN,
-		     (stream->run.started || stream->run.under_way) && !stream->run.cut);
+	if (stream->run.cut)
+		stream_end(stream, UNKNOWN);
+	/* What is lost before the first frame may be from long before the recording. */
+	stream->run.unseen.lost = stream->run.started;
+}
+
+static void add_unseen(struct frame_run *run, const struct present *present)
+{
+	if (!run->unseen.count++ && !run->unseen.lost)
+		run->unseen.first_submit_ns = present->submit_ns;
+	run->unseen.last_submit_ns = MAX(run->unseen.last_submit_ns, present->submit_ns);
+}
+
+/* Whether the time since the last frame is no part of the picture's own. */
+static bool is_apart(const struct stream *stream, const struct present *present)
+{
+	const struct present *last = &stream->run.last;
+
+	/* In the last case, the kernel takes a program's last frame off the screen. */
+	return present->display_ns < last->display_ns ||
+	       timeline_was_stopped(stream->timeline, last->display_ns, present->display_ns) ||
+	       ((last->flags ^ present->flags) & PRESENTSTAT_PRESENT_KERNEL);
+}
+
+static void add_shown(struct stream *stream, struct frame *frame, bool has_others_before)
+{
+	const struct present *present = &frame->present;
+	struct frame_run *run = &stream->run;
+	bool has_unseen = run->unseen.count || run->unseen.lost;
+
+	if (!run->started) {
+		run->under_way |= has_others_before;
+		pass_unseen(stream, run->unseen.last_submit_ns, 0);
+	} else if (has_unseen && !leaves_no_room(stream, present)) {
+		pass_unseen(stream, present->display_ns, PAUSE_NS);
+		run->under_way = true;
+	} else {
+		stream->ruled_out += run->unseen.count;
+		measure(stream, frame);
+		queue(stream, frame);
+	}
+	if (stream->facts)
+		latch_learn(&stream->latch, present);
+	stream->was_direct |= !!(present->flags & FRAME_DIRECT);
+	/* The answer that was owed may have been for this very frame. */
+	if (present->display_ns >= stream->owed_at_ns)
+		stream->owed_since_ns = UNKNOWN;
+	run->started = true;
+	run->last = *present;
+	run->last_commit_ns = present->display_ns;
+	run->last_step_ns = frame->submit_step_ns;
+	run->waiting.submit_ns = 0;
+	run->stalled = false;
+	run->unseen = (struct unseen_frames){};
 }
 
 void stream_add_frame(struct stream *stream, struct frame *frame, bool has_others_before)
 {
 	const struct present *present = &frame->present;
+	struct frame_run *run = &stream->run;
 
 	frame->interval_ns = frame->gap = UNKNOWN;
-	if (present_is_dropped(present) || (present->flags & FRAME_UNANSWERED)) {
-		if (!stream->run.waiting.submit_ns && is_known(present->submit_ns))
-			stream->run.waiting = *present;
+	if (present_is_shown(present)) {
+		if (run->started && is_apart(stream, present))
+			stream_end(stream, MIN(present->submit_ns, present->display_ns));
+		add_shown(stream, frame, has_others_before);
 		return;
 	}
-	/*
-	 * A frame that may have been shown unseen leaves the time around it unknown. And when the
-	 * kernel takes a program's last frame off the screen, that is no frame time.
-	 */
-	if (!present_is_shown(present) ||
-	    (stream->run.started &&
-	     ((stream->run.last.flags ^ present->flags) & PRESENTSTAT_PRESENT_KERNEL)))
-		stream_end(stream, present->submit_ns);
-	if (!present_is_shown(present))
-		return;
-	if (stream->run.started && present->display_ns < stream->run.last.display_ns)
-		stream_end(stream, UNKNOWN);
-	if (stream->run.started) {
-		measure(stream, frame);
-		queue(stream, frame);
-	} else {
-		stream->run.under_way |= has_others_before;
-	}
-	if (stream->facts)
-		latch_learn(&stream->latch, present);
-	stream->owed_since_ns = UNKNOWN;
-	stream->run.started = true;
-	stream->run.last = *present;
-	stream->run.last_commit_ns = present->display_ns;
-	stream->run.waiting.submit_ns = 0;
-	stream->run.stalled = false;
+	if (!run->waiting.submit_ns && is_known(present->submit_ns))
+		run->waiting = *present;
+	if (!present_is_dropped(present) && !(present->flags & FRAME_UNANSWERED))
+		add_unseen(run, present);
 }

@@ -16,9 +16,12 @@ struct stream {
 	const struct window_facts *facts;
 	struct motion *motion;
 
-	/* Since when a compositor has owed the window an answer, if that is above 0. */
-	int64_t owed_since_ns;
+	/* Since when a compositor has owed the window an answer, if above 0; and still did when. */
+	int64_t owed_since_ns, owed_at_ns;
 	struct latch latch;
+	bool was_direct;
+	/* Frames of unknown fate that cannot have been shown. */
+	int64_t ruled_out;
 	/* The frames that the judge has yet to rule on. NULL until one is needed. */
 	struct pending_frames *pending;
 	/* Of the frames that follow one another just now. */
@@ -28,11 +31,19 @@ struct stream {
 		bool under_way;
 		/* The last frame shown, and the display time of the last commit of any kind. */
 		struct present last;
-		int64_t last_commit_ns;
+		int64_t last_commit_ns, last_step_ns;
 		/* The first frame since then that was not shown; its submit is 0 if there is none.
 		 */
 		struct present waiting;
 		bool stalled;
+		/* Frames since then that may have been shown unseen, and whether any are missing.
+		 */
+		struct unseen_frames {
+			int64_t count, first_submit_ns, last_submit_ns;
+			bool lost;
+		} unseen;
+		/* The time of those that the next frame in the queue is to bring to the motion. */
+		int64_t unknown_ns;
 		/* The display has changed, at @cut_ns if known. The next commit may date it better.
 		 */
 		bool cut;
@@ -52,7 +63,7 @@ static inline enum link shower_of(const struct display *display)
 void stream_add_frame(struct stream *stream, struct frame *frame, bool has_others_before);
 /* Judges all that is queued. The picture stood until @end_ns, which may be unknown. */
 void stream_end(struct stream *stream, int64_t end_ns);
-/* The same where records are missing, amid frames that may have gone on. */
-void stream_interrupt(struct stream *stream);
+/* For where records are missing. */
+void stream_add_loss(struct stream *stream);
 
 #endif

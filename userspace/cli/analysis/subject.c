@@ -8,9 +8,6 @@
 #include "cli/event/keys.h"
 #include "cli/util/message.h"
 
-#define STALL_NS (250 * NS_PER_MS)
-/* Training a link and powering a panel take a sound driver well over STALL_NS. */
-#define MODESET_STALL_NS (5 * NS_PER_S)
 #define UNDER_WAY_NS (100 * NS_PER_MS)
 
 static void pass_sent_frame(void *data, const struct sent_frame *frame)
@@ -27,6 +24,14 @@ static void pass_judged(void *data, const struct frame *frame)
 
 	if (subject->listener->judged)
 		subject->listener->judged(subject->listener->data, subject, frame);
+}
+
+static void pass_freeze(void *data, const struct frame *frame)
+{
+	struct subject *subject = data;
+
+	if (subject->listener->froze)
+		subject->listener->froze(subject->listener->data, subject, frame);
 }
 
 static void pass_event(struct subject *subject, const struct event *event)
@@ -64,6 +69,7 @@ struct subject *subject_new(const struct subject_id *id, const struct timeline *
 					   .facts = is_window ? &subject->facts : NULL,
 					   .motion = &subject->motion };
 	subject->motion.judged_one = pass_judged;
+	subject->motion.froze = pass_freeze;
 	subject->sent.timed = pass_sent_frame;
 	subject->motion.data = subject->sent.data = subject;
 	return subject;
@@ -72,7 +78,8 @@ struct subject *subject_new(const struct subject_id *id, const struct timeline *
 void subject_free(struct subject *subject)
 {
 	samples_free(&subject->latencies);
-	samples_free(&subject->motion.frame_times);
+	motion_free(&subject->motion);
+	free(subject->stalls.frames);
 	sent_free(&subject->sent);
 	free(subject->stream.pending);
 	free(subject->user_data);
@@ -127,6 +134,21 @@ static void add_epoch(struct subject *subject, const struct event *event)
 		pass_event(subject, event);
 }
 
+/* Not the time that a compositor held it: it does that to a window that is out of sight, too. */
+static int64_t time_below_compositor(const struct present *present, int64_t start_ns,
+				     int64_t end_ns)
+{
+	const struct route *route = &present->route;
+	int64_t rendered_ns = MIN(MAX(start_ns, present->ready_ns), end_ns);
+	int64_t ns = rendered_ns - start_ns;
+
+	if (is_known(route->submit_ns))
+		ns += MAX(end_ns - MAX(route->submit_ns, rendered_ns), 0);
+	if (is_known(route->prior_submit_ns))
+		ns += MAX(route->prior_display_ns - MAX(route->prior_submit_ns, rendered_ns), 0);
+	return ns;
+}
+
 /* Returns the stall's length, or 0. */
 static int64_t note_stall(struct subject *subject, const struct present *present, int64_t end_ns,
 			  bool unfinished)
@@ -136,8 +158,10 @@ static int64_t note_stall(struct subject *subject, const struct present *present
 	bool modeset = present->changes & PRESENTSTAT_CHANGE_MODESET;
 	struct frame stall;
 
-	if (!is_known(present->submit_ns) || subject_is_window(subject) ||
-	    end_ns - start_ns < (modeset ? MODESET_STALL_NS : STALL_NS))
+	if (!is_known(present->submit_ns) ||
+	    end_ns - start_ns < (modeset ? MODESET_STALL_NS : PAUSE_NS) ||
+	    (subject_is_window(subject) &&
+	     time_below_compositor(present, start_ns, end_ns) < (end_ns - start_ns) / 2))
 		return 0;
 	subject->stream.run.stalled = true;
 	stall = (struct frame){
@@ -145,12 +169,16 @@ static int64_t note_stall(struct subject *subject, const struct present *present
 		.interval_ns = timeline_overlap_ns(subject->timeline, start_ns, end_ns),
 		.gap = UNKNOWN,
 		.hidden_fence = may_hide_fence(subject->driver, present),
+		.done_ns = { [PHASE_SUBMIT] = commit_submit_ns(present),
+			     MAX(present->ready_ns, present->route.ready_ns) },
 		.shower = shower_of(&subject->display),
 		.time.unfinished = unfinished,
 	};
-	if (stall.interval_ns < STALL_NS)
+	if (stall.interval_ns < PAUSE_NS)
 		return 0;
 	stall.present.display_ns = MIN(end_ns, subject->timeline->to_ns);
+	if (subject_is_window(subject))
+		stall.present.process = subject->facts.process;
 	worst_add(&subject->stalls, &stall);
 	return end_ns - present->submit_ns;
 }
@@ -192,6 +220,12 @@ static void count_shown(struct subject *subject, const struct frame *frame, int6
 	subject->vrr_frames += vrr;
 	subject->exact_frames += present->route.exact > 0;
 	subject->direct_frames += !!(present->flags & FRAME_DIRECT);
+	/* A window has no epochs, but can move to another display. */
+	if (!are_alike(present->period_ns, subject->period_ns)) {
+		subject->epoch_frames = 0;
+		subject->rate_changes += subject->period_ns && present->period_ns;
+	}
+	subject->period_ns = present->period_ns;
 	if (++subject->epoch_frames > subject->main_frames) {
 		subject->main_frames = subject->epoch_frames;
 		subject->main_display = subject->display;
@@ -240,6 +274,7 @@ static void add_frame(struct subject *subject, const struct present *present, bo
 	else
 		subject->unobserved++;
 	subject->unanswered += !!(present->flags & FRAME_UNANSWERED);
+	subject->called_back += present->route.callback_ns > 0;
 	subject->blind += !!(present->flags & PRESENTSTAT_PRESENT_BLIND);
 	subject->cpu_timed += present->cpu_since_ns || present->worker_waited_ns > 0;
 	if (is_known(present->damage_pixels))
@@ -267,9 +302,10 @@ static void add_present(struct subject *subject, const struct event *event)
 {
 	const struct present *present = &event->present;
 	bool modeset = present->changes & PRESENTSTAT_CHANGE_MODESET;
-	int64_t closed_ns = is_known(present->display_ns) ?
-				    present->display_ns :
-				    MAX(present->completed_ns, event->time_ns);
+	int64_t closed_ns =
+		is_known(present->display_ns) ?
+			present->display_ns :
+			MAX(MAX(present->completed_ns, event->time_ns), present->ready_ns);
 	int64_t time_ns =
 		is_known(closed_ns) ? closed_ns : MAX(present->submit_ns, subject->latest_ns);
 	bool counted = timeline_covers(subject->timeline, time_ns);
@@ -323,10 +359,11 @@ static void add_window(struct subject *subject, const struct window_facts *facts
 static void add_window_state(struct subject *subject, const struct event *event)
 {
 	subject->stream.owed_since_ns = event->state.waiting_since_ns;
+	subject->stream.owed_at_ns = event->time_ns;
 	if (event->state.state == WINDOW_HIDDEN) {
 		stream_end(&subject->stream, event->time_ns);
 		note_power(subject, true, event->time_ns);
-		subject->hidden = true;
+		subject->hidden = subject->ever_hidden = true;
 	}
 	if (timeline_covers(subject->timeline, event->time_ns))
 		pass_event(subject, event);
@@ -341,7 +378,7 @@ static const char *add_loss(struct subject *subject, const struct event *event)
 	if ((reports ? subject->sent.lost : subject->lost) + loss->count > EVENT_MAX_VALUE)
 		return "\"count\" makes the total lost too large";
 	if (!reports)
-		stream_interrupt(&subject->stream);
+		stream_add_loss(&subject->stream);
 	if (!timeline_covers(subject->timeline,
 			     MAX(subject->latest_ns, subject->timeline->from_ns)) ||
 	    !timeline_covers(subject->timeline, MIN(MAX(event->time_ns, subject->latest_ns),
@@ -452,7 +489,7 @@ void subject_finish(struct subject *subject, int64_t end_ns)
 	stream_end(&subject->stream,
 		   subject->stream.run.cut ? subject->stream.run.cut_ns : subject->end_ns);
 	note_power(subject, false, subject->end_ns);
-	motion_finish(&subject->motion);
+	motion_finish(&subject->motion, subject->timeline->scope.target_fps);
 	sent_finish(&subject->sent);
 	free(subject->stream.pending);
 	subject->stream.pending = NULL;

@@ -33,6 +33,8 @@ struct listener {
 	void (*frame)(void *data, struct subject *subject, const struct frame *frame);
 	/* Later, each of them that has a frame time; and the pause that ends a stream. */
 	void (*judged)(void *data, struct subject *subject, const struct frame *frame);
+	/* Later still, each of those pauses that turns out to be a hitch. */
+	void (*froze)(void *data, struct subject *subject, const struct frame *frame);
 	/* Epochs, losses and frame reports, at once. */
 	void (*event)(void *data, struct subject *subject, const struct event *event);
 	/* A frame that was sent, once its slices and its present are in. */
@@ -51,7 +53,7 @@ struct subject {
 	bool selected, ever_selected;
 	/* People are shown it: it is no minor window, nor a display behind the program of a run. */
 	bool listed;
-	bool ever_active, ever_off, hidden;
+	bool ever_active, ever_off, hidden, ever_hidden;
 	/* Of the latest epoch, and of the one with the most frames. */
 	struct display display, main_display;
 	/* The time that it was watched for, and the latest that any of its events gave. */
@@ -66,6 +68,10 @@ struct subject {
 	int64_t frames, dropped, unobserved, async_frames, vrr_frames, exact_frames, direct_frames;
 	/* Frames that were still on their way when a window closed, as a program's last are. */
 	int64_t unanswered;
+	/* Frames that followed a frame callback. */
+	int64_t called_back;
+	/* How often its frames' refresh period changed. */
+	int64_t rate_changes;
 	/* Commits that the module could not see complete, and that have the scheduler's times. */
 	int64_t blind, cpu_timed;
 	int64_t cursor_commits, same_fb_commits, cursor_moves, display_changes;
@@ -85,7 +91,7 @@ struct subject {
 	struct motion motion;
 	struct sent sent;
 
-	int64_t epoch, epoch_frames, main_frames;
+	int64_t epoch, epoch_frames, main_frames, period_ns;
 	/* When the last commit closed. */
 	int64_t closed_ns;
 	/* In the latest counters: the submit of the oldest open commit, and their time. */

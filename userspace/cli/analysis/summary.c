@@ -5,18 +5,6 @@
 #include "cli/analysis/summary.h"
 #include "cli/event/display.h"
 
-/* In milliseconds lost to hitches in each second of motion. */
-#define STUTTERING_RATIO 10
-#define UNEVEN_RATIO 5
-/* One hitch is plain to see if it loses this much, or at a low rate if its frame takes this long.
- */
-#define PLAIN_HITCH_LOST_NS (45 * NS_PER_MS)
-#define PLAIN_HITCH_FRAME_NS (77 * NS_PER_MS)
-#define UNEVEN_SHARE 0.02
-#define UNEVEN_SLOWDOWN_LOST_NS (100 * NS_PER_MS)
-#define LEAST_MOTION_NS NS_PER_S
-#define MOST_MISSING_SHARE 0.1
-
 const struct name health_names[] = {
 	{ HEALTH_UNKNOWN, "unknown" },
 	{ HEALTH_SMOOTH, "smooth" },
@@ -35,56 +23,97 @@ static double per_second(double count, double ns)
 	return ns > 0 ? count * NS_PER_S / ns : NAN;
 }
 
-static double hitch_ratio(const struct spell *spell)
+/* Against a target, any two hitches can make a spell. */
+static double least_spell_ns(const struct subject *subject)
 {
-	return per_second(spell->lost_ns / NS_PER_MS, spell->ns);
+	return subject->timeline->scope.target_fps ? 2 * HITCH_LEAST_NS : UNEVEN_LOST_NS;
 }
 
-static bool stutters(const struct subject *subject)
+/* @doubts is FAULT_UNKNOWN to take the worst of what is not known, or 0. */
+static bool stutters(const struct subject *subject, unsigned int doubts)
+{
+	const struct faults *faults = &subject->motion.faults;
+	double least_ns = STUTTERING_SHARE * fmin(faults->sustained_ns, STUTTERING_NS);
+	bool targeted = subject->timeline->scope.target_fps;
+
+	return subject->stalls.count ||
+	       (targeted && (subject->motion.pauses.count ||
+			     faults_total(faults, doubts).most_lost_ns >= PAUSE_NS)) ||
+	       faults_stutter(faults, FAULTS_BREAKS | doubts,
+			      fmax(least_ns, least_spell_ns(subject)), true);
+}
+
+static bool is_uneven(const struct subject *subject, unsigned int doubts)
 {
 	const struct motion *motion = &subject->motion;
-	/* Without a target, a few hitches in a brief animation may be how it is meant to look. */
-	bool targeted = subject->timeline->scope.target_fps;
-	bool nearly_unbroken = motion->moving_ns >= 10 * LEAST_MOTION_NS &&
-			       motion->paused_ns < motion->moving_ns / 6;
-	const struct spell *spell = targeted || nearly_unbroken ? &motion->all : &motion->sustained;
+	const struct faults *faults = &motion->faults;
+	const struct tally *slow = &motion->paces.slow_motion;
+	struct spell breaks = faults_total(faults, FAULTS_BREAKS | doubts);
 
-	return subject->stalls.count || (targeted && motion->pauses.count) ||
-	       (spell->hitches >= 2 && hitch_ratio(spell) >= STUTTERING_RATIO);
+	return motion->paused_beside_motion || breaks.most_lost_ns >= PLAIN_HITCH_LOST_NS ||
+	       (motion->hitches.kept &&
+		motion->hitches.frames[0].time.seen_ns >= PLAIN_HITCH_FRAME_NS) ||
+	       breaks.lost_ns > UNEVEN_SHARE * breaks.ns ||
+	       faults_stutter(faults, FAULTS_BREAKS | doubts, least_spell_ns(subject), false) ||
+	       faults_stutter(faults, FAULTS_BREAKS | FAULT_OUT_OF_STEP | doubts, UNEVEN_LOST_NS,
+			      false) ||
+	       faults_period_ns(faults, FAULTS_HITCHES | doubts, false) ||
+	       motion->paces.slowdown.lost_ns + motion->judder.lost_ns >= UNEVEN_LOST_NS ||
+	       slow->ns > fmin(SLOW_MOTION_NS, motion->moving_ns / 2);
 }
 
-static bool is_uneven(const struct motion *motion)
+static enum health health_of(const struct summary *summary, unsigned int doubts)
 {
-	double uneven_frames = motion->out_of_step + motion->judder.frames;
+	const struct subject *subject = summary->subject;
 
-	return hitch_ratio(&motion->all) >= UNEVEN_RATIO || motion->had_bad_spell ||
-	       motion->most_lost_ns >= PLAIN_HITCH_LOST_NS ||
-	       motion->hitches.frames[0].time.seen_ns >= PLAIN_HITCH_FRAME_NS ||
-	       motion->paused_beside_motion ||
-	       motion->slowdown.lost_ns >= UNEVEN_SLOWDOWN_LOST_NS ||
-	       (uneven_frames && uneven_frames >= UNEVEN_SHARE * motion->all.frames);
+	if (!subject->motion.all.frames)
+		doubts = 0;
+	if (stutters(subject, doubts))
+		return HEALTH_STUTTERING;
+	if (is_uneven(subject, doubts) ||
+	    (summary->mostly_waiting && subject->timeline->scope.target_fps))
+		return HEALTH_UNEVEN;
+	return subject->motion.moving_ns >= SMOOTH_NS ? HEALTH_SMOOTH : HEALTH_UNKNOWN;
 }
 
 static void judge_health(const struct subject *subject, struct summary *summary)
 {
 	/* Withheld records can be from long before the recording, so their count says nothing. */
 	double missing = (double)subject->lost - subject->withheld + subject->unobserved -
-			 subject->unanswered;
+			 subject->unanswered - subject->stream.ruled_out;
 
-	summary->waiting_s = summary->duration_s - subject->off_ns / NS_PER_S - summary->moving_s -
-			     summary->paused_s;
+	summary->waiting_s = summary->duration_s - summary->moving_s - summary->paused_s -
+			     (subject->off_ns + subject->timeline->stopped_ns) / NS_PER_S;
 	summary->mostly_waiting =
 		summary->moving_s && summary->waiting_s > fmax(summary->moving_s, 1) &&
-		!subject->lost && !subject->unobserved && !subject->timeline->is_live;
-	if (stutters(subject))
-		summary->health = HEALTH_STUTTERING;
-	else if (is_uneven(&subject->motion) ||
-		 (summary->mostly_waiting && subject->timeline->scope.target_fps))
-		summary->health = HEALTH_UNEVEN;
-	else if (missing > MOST_MISSING_SHARE * (missing + subject->frames))
-		summary->too_much_missing = true;
-	else if (subject->motion.moving_ns >= LEAST_MOTION_NS)
-		summary->health = HEALTH_SMOOTH;
+		!subject->lost && !subject->motion.unknown_ns && !subject->timeline->is_live;
+	summary->health = health_of(summary, 0);
+	summary->health_at_worst =
+		subject->motion.unknown_ns ? health_of(summary, FAULT_UNKNOWN) : summary->health;
+	if (summary->health > HEALTH_SMOOTH)
+		return;
+	summary->too_much_missing = summary->health_at_worst > HEALTH_SMOOTH ||
+				    missing > MOST_MISSING_SHARE * (missing + subject->frames);
+	if (summary->too_much_missing)
+		summary->health = HEALTH_UNKNOWN;
+}
+
+static void summarise_pace(const struct motion *motion, struct summary *summary)
+{
+	/* A crawl is no motion, so it is counted already. */
+	double off_pace_ns = motion->paces.slowdown.lost_ns - motion->paces.crawled_ns;
+	struct paced *paced = &summary->paced;
+
+	for (size_t i = 0; i < motion->second_count; i++) {
+		paced->ns += motion->seconds[i].ns;
+		paced->worth += motion->seconds[i].worth;
+		off_pace_ns += motion->seconds[i].off_pace_ns;
+	}
+	off_pace_ns = fmin(off_pace_ns, paced->ns);
+	paced->pace_ns = when(paced->worth > 0 && off_pace_ns < paced->ns,
+			      (paced->ns - off_pace_ns) / paced->worth);
+	summary->off_pace_ms_per_s =
+		when(motion->all.frames, per_second(off_pace_ns / NS_PER_MS, paced->ns));
 }
 
 static void summarise_motion(struct motion *motion, struct summary *summary)
@@ -92,32 +121,40 @@ static void summarise_motion(struct motion *motion, struct summary *summary)
 	const struct subject *subject = summary->subject;
 	bool judged = motion->judged,
 	     for_grabber = subject->main_display.clock == PRESENTSTAT_CLOCK_CONSUMER;
-	bool blamed = motion->late_frames || (judged && subject->latencies.count);
+	bool blamed = motion->charges.frames || (judged && subject->latencies.count);
 	const struct spread *frame_time = &summary->frame_time;
 
 	summary->frame_time = samples_spread(&motion->frame_times);
 	summary->fps = per_second(1, frame_time->mean * NS_PER_MS);
+	summary->moving_fps = per_second(motion->moving_frames, motion->moving_ns);
+	summary->overall_fps = per_second(motion->judged, motion->judged_ns);
+	summary->unknown_s = motion->unknown_ns / NS_PER_S;
 	summary->low_1_fps = per_second(1, frame_time->longest_1 * NS_PER_MS);
 	summary->low_01_fps = per_second(1, frame_time->longest_01 * NS_PER_MS);
 	summary->moving_s = when(!subject->unsupported, motion->moving_ns / NS_PER_S);
 	summary->paused_s = when(judged, motion->paused_ns / NS_PER_S);
-	summary->slowdown_s = when(judged, motion->slowdown.ns / NS_PER_S);
+	summary->slowdown_s = when(judged, motion->paces.slowdown.ns / NS_PER_S);
 	summary->judder_s = when(judged, motion->judder.ns / NS_PER_S);
 	summary->judged_frames = motion->all.frames;
-	summary->late_frames = motion->late_frames;
+	summary->late_frames = motion->charges.frames;
 	summary->hitches = when(judged, motion->hitches.count);
-	summary->hitch_ms_per_s = hitch_ratio(&motion->all);
+	summary->all_hitches = faults_total(&motion->faults, FAULTS_HITCHES);
+	summary->worst_spell = faults_worst_spell(&motion->faults, FAULTS_BREAKS);
+	summary->period_ns = faults_period_ns(&motion->faults, FAULTS_HITCHES, true);
+	summary->hitch_ms_per_s =
+		per_second(summary->all_hitches.lost_ns / NS_PER_MS, motion->all.ns);
+	summary->skips = when(judged, faults_total(&motion->faults, FAULT_SKIP).count);
 	summary->pauses = when(judged, motion->pauses.count);
 	summary->out_of_step = when(judged, motion->out_of_step);
 	for (enum link link = 0; link < LINK_COUNT; link++)
-		summary->missed[link] = when(blamed, motion->missed[link]);
+		summary->missed[link] = when(blamed, round(motion->charges.refreshes[link]));
 	summary->missed[for_grabber ? LINK_DRIVER : LINK_GRABBER] = NAN;
-	if (!subject->cpu_timed && !motion->missed[LINK_CPU])
+	if (!subject->cpu_timed && !motion->charges.refreshes[LINK_CPU])
 		summary->missed[LINK_CPU] = NAN;
 	/* Without the module, the driver's part cannot be told from the compositor's. */
 	if (subject_is_window(subject) && !subject->exact_frames)
 		summary->missed[LINK_DRIVER] = NAN;
-	summary->missed_maybe_gpu = when(blamed && !for_grabber, motion->missed_maybe_gpu);
+	summary->missed_maybe_gpu = when(blamed && !for_grabber, round(motion->charges.maybe_gpu));
 	summary->minutes = (motion->all.ns ? motion->all.ns / NS_PER_S : summary->duration_s) / 60;
 }
 
@@ -196,6 +233,7 @@ void summarise(struct subject *subject, struct summary *summary)
 		.held = when(has_grabs, grabs->held),
 	};
 	summarise_motion(&subject->motion, summary);
+	summarise_pace(&subject->motion, summary);
 	summarise_sent(&subject->sent, &summary->sent);
 	judge_health(subject, summary);
 }

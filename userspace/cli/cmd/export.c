@@ -161,7 +161,7 @@ static bool check_csv(struct export_job *job, const char *format)
 static bool convert(struct export_job *job, const struct request *request)
 {
 	const struct export_format *format = request->format;
-	struct listener listener = format->listener;
+	struct listener listener = *format->listener;
 
 	listener.data = job;
 	if (format->begin)

@@ -1,10 +1,44 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
+#include <string.h>
 
 #include "cli/cmd/load.h"
+#include "cli/event/keys.h"
+#include "cli/live/join.h"
 #include "cli/recording/reader.h"
 #include "cli/util/duration.h"
 #include "cli/view/verdict.h"
+
+/* A recorder writes a window's frame within a few seconds of its commit's line. */
+#define FLIPS_KEPT_NS (20 * NS_PER_S)
+
+struct loader {
+	struct analysis *analysis;
+	struct flips flips;
+};
+
+/* Version 0.1.0 put the scheduler's times only in the display's own lines. */
+static const char *take_event(void *data, const struct event *event)
+{
+	struct loader *loader = data;
+	struct analysis *analysis = loader->analysis;
+	const char *refusal;
+	struct event joined;
+
+	if (event->kind == EVENT_WINDOW_FRAME && event->present.route.exact > 0 &&
+	    !is_known(event->present.programmed_ns) && loader->flips.count) {
+		event = memcpy(&joined, event, event_types[event->kind].size);
+		join_again(&loader->flips, &joined.present);
+	}
+	refusal = analysis_add(analysis, event);
+	if (!refusal && event->kind == EVENT_PRESENT &&
+	    (analysis->windows || analysis->timeline.header.command[0])) {
+		flips_add(&loader->flips, event);
+		if (!(event->present.id % 256))
+			flips_forget(&loader->flips, event->present.display_ns - FLIPS_KEPT_NS);
+	}
+	return refusal;
+}
 
 void offer(const struct subject *subject)
 {
@@ -19,9 +53,14 @@ void offer(const struct subject *subject)
 bool load(struct analysis *analysis, const char *path, const struct scope *scope,
 	  const struct listener *listener)
 {
+	struct loader loader = { .analysis = analysis };
+	bool was_read;
+
 	analysis_init(analysis, scope, listener);
 	analysis->name = path;
-	if (!recording_read(path, analysis_add, analysis))
+	was_read = recording_read(path, take_event, &loader);
+	flips_free(&loader.flips);
+	if (!was_read)
 		return false;
 	analysis_finish(analysis);
 	if (!analysis->count && (selection_names_displays(&scope->selection) ||

@@ -68,10 +68,9 @@ static void parse(int argc, char **argv, struct request *request)
 
 static void print_text(struct analysis *analyses, int count)
 {
-	struct page page = {};
+	struct page page = { .out = stdout };
 
 	(count == 2 ? text_comparison : text_report)(&page, analyses);
-	page_print(&page, stdout);
 	page_free(&page);
 }
 

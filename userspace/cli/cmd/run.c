@@ -177,7 +177,7 @@ static enum unseen why_unseen(const struct run *run, const struct windows *windo
 static void finish(struct run *run)
 {
 	bool relay_stays = let_relay_go(run);
-	struct page page = {};
+	struct page page = { .out = stderr };
 	struct event end;
 
 	event_init(&end, EVENT_END);
@@ -193,7 +193,6 @@ static void finish(struct run *run)
 
 	analysis_finish(&run->analysis);
 	text_report(&page, &run->analysis);
-	page_print(&page, stderr);
 	page_free(&page);
 	if (relay_stays)
 		message("%s left a program running; 'presentstat top' shows its windows",

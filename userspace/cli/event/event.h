@@ -34,6 +34,7 @@ enum event_kind {
 	EVENT_CARD,
 	EVENT_CARD_REMOVED,
 	EVENT_HEADER,
+	EVENT_STOPPED,
 	EVENT_END,
 	EVENT_KIND_COUNT
 };
@@ -112,8 +113,8 @@ struct route {
 	/* Whether it joined a commit of the compositor's. The rest is of that commit. */
 	int64_t exact;
 	int64_t card, crtc, submit_ns, ready_ns, blank_ns;
-	/* The commit before that one. Its submit and fence are given only if it was late. */
-	int64_t prior_submit_ns, prior_ready_ns, prior_display_ns;
+	/* The commit before that one. All but its display is given only if it was late. */
+	int64_t prior_submit_ns, prior_ready_ns, prior_worker_waited_ns, prior_display_ns;
 };
 
 struct present {
@@ -121,7 +122,8 @@ struct present {
 	int64_t epoch, id, outcome, period_ns;
 	int64_t changes, flags, refresh, fb, plane_mask, damage_pixels, completer_tid;
 	int64_t submit_ns, ready_ns, programmed_ns, display_ns, completed_ns;
-	/* 0 if unknown; then so are the next two. */
+	/* 0 if unknown; then so are the next two. For a window, these four and @programmed_ns are
+	 * those of the compositor's commit. */
 	int64_t cpu_since_ns;
 	int64_t ran_ns, waited_ns, worker_waited_ns;
 	struct process process;
@@ -216,6 +218,7 @@ struct event {
 		struct card_facts card;
 		struct header header;
 		struct ending end;
+		int64_t stopped_from_ns;
 	};
 };
 
@@ -240,6 +243,12 @@ static inline bool event_has_present(const struct event *event)
 static inline bool event_is_loss(const struct event *event)
 {
 	return event->kind == EVENT_LOST || event->kind == EVENT_WINDOW_LOST;
+}
+
+/* Of the commit that put it on a display: its own, or for a window the compositor's. */
+static inline int64_t commit_submit_ns(const struct present *present)
+{
+	return present->route.exact > 0 ? present->route.submit_ns : present->submit_ns;
 }
 
 static inline bool present_is_frame(const struct present *present)

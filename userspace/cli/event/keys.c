@@ -192,9 +192,15 @@ static const struct key window_frame_keys[] = {
 	SHORT("crtc", present.route.crtc, OPTIONAL),
 	LONG("submit_ns", present.route.submit_ns, OPTIONAL),
 	LONG("flip_ready_ns", present.route.ready_ns, OPTIONAL),
+	LONG("flip_programmed_ns", present.programmed_ns, OPTIONAL),
+	LONG("flip_cpu_since_ns", present.cpu_since_ns, OR_ZERO, .flags = KEY_OPTIONAL),
+	LONG("flip_ran_ns", present.ran_ns, OPTIONAL),
+	LONG("flip_waited_ns", present.waited_ns, OPTIONAL),
+	LONG("flip_worker_waited_ns", present.worker_waited_ns, OPTIONAL),
 	LONG("blank_ns", present.route.blank_ns, OPTIONAL),
 	LONG("prior_submit_ns", present.route.prior_submit_ns, OPTIONAL),
 	LONG("prior_ready_ns", present.route.prior_ready_ns, OPTIONAL),
+	LONG("prior_worker_waited_ns", present.route.prior_worker_waited_ns, OPTIONAL),
 	LONG("prior_display_ns", present.route.prior_display_ns, OPTIONAL),
 	{},
 };
@@ -211,6 +217,12 @@ static const struct key window_lost_keys[] = {
 	WINDOW_KEY,
 	LONG("count", lost.count, REQUIRED),
 	LONG("time_ns", time_ns, OPTIONAL),
+	{},
+};
+
+static const struct key stopped_keys[] = {
+	LONG("from_ns", stopped_from_ns, REQUIRED),
+	LONG("time_ns", time_ns, REQUIRED),
 	{},
 };
 
@@ -248,6 +260,7 @@ const struct event_type event_types[EVENT_KIND_COUNT] = {
 	[EVENT_CARD] = { "card", SUBJECT_CARD, card_keys, UP_TO(card) },
 	[EVENT_CARD_REMOVED] = { "card_removed", SUBJECT_CARD, card_removed_keys, UP_TO(end) },
 	[EVENT_HEADER] = { "header", SUBJECT_NONE, header_keys, UP_TO(header) },
+	[EVENT_STOPPED] = { "stopped", SUBJECT_NONE, stopped_keys, UP_TO(stopped_from_ns) },
 	[EVENT_END] = { "end", SUBJECT_NONE, end_keys, UP_TO(end) },
 };
 /* clang-format on */

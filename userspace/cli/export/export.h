@@ -32,7 +32,7 @@ struct export_format {
 	bool can_compare;
 	void (*begin)(struct export_job *job);
 	/* Its data becomes the job. */
-	struct listener listener;
+	const struct listener *listener;
 	/* Called only if every recording was read whole. */
 	void (*finish)(struct export_job *job);
 };

@@ -12,6 +12,6 @@ static void finish(struct export_job *job)
 const struct export_format html_format = {
 	.name = "html",
 	.can_compare = true,
-	.listener = { .judged = series_add },
+	.listener = &series_listener,
 	.finish = finish,
 };

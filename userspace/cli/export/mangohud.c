@@ -35,5 +35,5 @@ static void add_frame(void *job, struct subject *subject, const struct frame *fr
 const struct export_format mangohud_format = {
 	.name = "mangohud",
 	.write_head = write_head,
-	.listener = { .frame = add_frame },
+	.listener = &(const struct listener){ .frame = add_frame },
 };

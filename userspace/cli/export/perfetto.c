@@ -100,7 +100,7 @@ static void mark(struct trace_track events, const struct frame *frame, const cha
 	buffer_add_fixed(trace_key(events, key), value, decimals);
 }
 
-static void add_judged(void *job, struct subject *subject, const struct frame *frame)
+static void add_faults(void *job, struct subject *subject, const struct frame *frame)
 {
 	static const char *const missed[] = {
 #define LINK(name, key, ...) "missed: " key,
@@ -108,13 +108,20 @@ static void add_judged(void *job, struct subject *subject, const struct frame *f
 	};
 	struct trace_track events = trace_track(job, subject, TRACK_EVENTS);
 
+	mark(events, frame, "hitch", "ms", frame->time.lost_ns, 6);
+	mark(events, frame, "skip", "ms", frame->time.skipped_ns, 6);
+	for (enum link link = 0; frame->late_ns && link < LINK_COUNT; link++)
+		mark(events, frame, missed[link], "refreshes", frame->missed[link], 0);
+}
+
+static void add_judged(void *job, struct subject *subject, const struct frame *frame)
+{
 	if (!frame->time.unfinished)
 		add_pending(job, subject, frame);
 	add_screen_time(trace_track(job, subject, TRACK_SCREEN), frame);
-	mark(events, frame, "held by the grabber", "ms", frame->held ? frame->grab_wait_ns : 0, 6);
-	mark(events, frame, "hitch", "ms", frame->time.lost_ns, 6);
-	for (enum link link = 0; link < LINK_COUNT; link++)
-		mark(events, frame, missed[link], "refreshes", frame->missed[link], 0);
+	mark(trace_track(job, subject, TRACK_EVENTS), frame, "held by the grabber", "ms",
+	     frame->held ? frame->grab_wait_ns : 0, 6);
+	add_faults(job, subject, frame);
 }
 
 static void add_event(void *job, struct subject *subject, const struct event *event)
@@ -167,9 +174,10 @@ static void finish(struct export_job *job)
 const struct export_format perfetto_format = {
 	.name = "perfetto",
 	.begin = trace_begin,
-	.listener = { .frame = add_frame,
-		      .judged = add_judged,
-		      .event = add_event,
-		      .sent = add_sent },
+	.listener = &(const struct listener){ .frame = add_frame,
+					      .judged = add_judged,
+					      .froze = add_faults,
+					      .event = add_event,
+					      .sent = add_sent },
 	.finish = finish,
 };

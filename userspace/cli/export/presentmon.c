@@ -106,5 +106,5 @@ static void add_event(void *job, struct subject *subject, const struct event *ev
 const struct export_format presentmon_format = {
 	.name = "presentmon",
 	.write_head = write_head,
-	.listener = { .frame = add_frame, .event = add_event },
+	.listener = &(const struct listener){ .frame = add_frame, .event = add_event },
 };

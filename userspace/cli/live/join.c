@@ -6,8 +6,12 @@
 #include "cli/util/buffer.h"
 #include "lib/wayland/join.h"
 
+/* So that no recording can make sorting slow. */
+#define MOST_OUT_OF_ORDER 64
+
 struct flip {
 	int64_t display_ns, submit_ns, ready_ns, refresh, period_ns, blank_ns, flags;
+	int64_t programmed_ns, cpu_since_ns, ran_ns, waited_ns, worker_waited_ns;
 };
 
 struct flip_list {
@@ -36,7 +40,9 @@ static void add_flip(struct flip_list *list, const struct present *present)
 	size_t place = list->count;
 
 	list->flips = array_grow(list->flips, list->count++, &list->capacity, sizeof(struct flip));
-	for (; place && list->flips[place - 1].display_ns > present->display_ns; place--)
+	for (; place && list->count - place < MOST_OUT_OF_ORDER &&
+	       list->flips[place - 1].display_ns > present->display_ns;
+	     place--)
 		list->flips[place] = list->flips[place - 1];
 	list->flips[place] = (struct flip){
 		present->display_ns,
@@ -47,6 +53,11 @@ static void add_flip(struct flip_list *list, const struct present *present)
 		list->blank_ns,
 		(present->flags & (PRESENTSTAT_PRESENT_ASYNC | PRESENTSTAT_PRESENT_VRR)) |
 			(may_hide_fence(list->driver, present) ? FRAME_FLIP_FENCED : 0),
+		present->programmed_ns,
+		present->cpu_since_ns,
+		present->ran_ns,
+		present->waited_ns,
+		present->worker_waited_ns,
 	};
 }
 
@@ -100,6 +111,33 @@ void flips_free(struct flips *flips)
 	*flips = (struct flips){};
 }
 
+static void take_threads_times(struct present *frame, const struct flip_list *list,
+			       const struct flip *flip)
+{
+	frame->programmed_ns = flip->programmed_ns;
+	frame->cpu_since_ns = flip->cpu_since_ns;
+	frame->ran_ns = flip->ran_ns;
+	frame->waited_ns = flip->waited_ns;
+	frame->worker_waited_ns = flip->worker_waited_ns;
+	if (flip > list->flips && is_known(frame->route.prior_submit_ns) &&
+	    frame->route.prior_submit_ns == flip[-1].submit_ns)
+		frame->route.prior_worker_waited_ns = flip[-1].worker_waited_ns;
+}
+
+void join_again(const struct flips *flips, struct present *frame)
+{
+	const struct subject_id id = { SUBJECT_DISPLAY, frame->route.card, frame->route.crtc };
+
+	for (const struct flip_list *list = flips->lists; list < flips->lists + flips->count;
+	     list++) {
+		size_t place = same_subject(&list->id, &id) ? first_from(list, frame->display_ns) :
+							      list->count;
+
+		if (place < list->count && list->flips[place].display_ns == frame->display_ns)
+			take_threads_times(frame, list, &list->flips[place]);
+	}
+}
+
 static void take_flip(struct present *frame, const struct flip_list *list, const struct flip *flip)
 {
 	const struct flip *prior = flip > list->flips ? flip - 1 : NULL;
@@ -115,14 +153,13 @@ static void take_flip(struct present *frame, const struct flip_list *list, const
 	route->submit_ns = flip->submit_ns;
 	route->ready_ns = flip->ready_ns;
 	route->blank_ns = flip->blank_ns;
-	if (!prior)
-		return;
-	route->prior_display_ns = prior->display_ns;
-	if (is_known(prior->submit_ns) &&
+	route->prior_display_ns = prior ? prior->display_ns : UNKNOWN;
+	if (prior && is_known(prior->submit_ns) &&
 	    prior->display_ns - prior->submit_ns > prior->period_ns + prior->period_ns / 4) {
 		route->prior_submit_ns = prior->submit_ns;
 		route->prior_ready_ns = prior->ready_ns;
 	}
+	take_threads_times(frame, list, flip);
 }
 
 bool join_frame(const struct flips *flips, struct present *frame)

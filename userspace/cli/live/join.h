@@ -19,5 +19,7 @@ void flips_free(struct flips *flips);
 
 /* Makes a shown frame exact, if a commit has its time and was submitted after it. */
 bool join_frame(const struct flips *flips, struct present *frame);
+/* For an exact frame that was recorded without the times of its commit's threads: adds those. */
+void join_again(const struct flips *flips, struct present *frame);
 
 #endif

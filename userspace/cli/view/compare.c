@@ -5,112 +5,60 @@
 
 #include "cli/view/compare.h"
 
-/* Runs of one program differ by themselves, so a figure must differ by both of these to count. */
-struct criterion {
-	double (*value)(const struct summary *summary);
-	const char *words;
-	bool more_is_better;
-	double least, least_share;
-};
-
-/* Of hitches, slowdowns and pauses together, in milliseconds a second. */
-static double time_lost(const struct summary *summary)
+static void say_winner(struct pair *pair, bool b)
 {
-	const struct motion *motion = &summary->subject->motion;
-	/* Against a target, the pauses are among the hitches already. */
-	double paused_ns = summary->subject->timeline->scope.target_fps ? 0 : motion->paused_ns;
+	const struct summary *winner = &pair->sides[b], *loser = &pair->sides[!b];
+	const double *off = pair->contest.off_pace_ms_per_s;
 
-	return 1000 * (motion->all.lost_ns + motion->slowdown.lost_ns + paused_ns) /
-	       (motion->all.ns + paused_ns);
+	say(&pair->verdict,
+	    "%s is better: it was off the pace for %.1f ms in each second, against %.1f",
+	    b ? "B" : "A", off[b], off[!b]);
+	if (pair->contest.paces_differ)
+		say(&pair->verdict, ", and showed %.1f fps, against %.1f", winner->overall_fps,
+		    loser->overall_fps);
+	say(&pair->verdict, ".");
 }
 
-static double fps(const struct summary *summary)
+/* It does not decide: a lower latency is often bought with a worse picture. */
+static void say_latency(struct pair *pair)
 {
-	return summary->fps;
-}
+	double a = pair->sides[0].latency.p50, b = pair->sides[1].latency.p50;
 
-static double low_1_fps(const struct summary *summary)
-{
-	return summary->low_1_fps;
-}
-
-static double latency(const struct summary *summary)
-{
-	return summary->latency.p50;
-}
-
-/* The first WEIGHTY each have a vote beside the health. The others decide only if none is cast. */
-#define WEIGHTY 2
-static const struct criterion criteria[] = {
-	{ time_lost, "lost %.1f ms in each second, against %.1f", false, 1, 0.2 },
-	{ fps, "showed %.1f fps, against %.1f", true, 1, 0.25 },
-	{ fps, "showed %.1f fps, against %.1f", true, 1, 0.05 },
-	{ low_1_fps, "had a 1%% low of %.1f fps, against %.1f", true, 1, 0.1 },
-	{ latency, "had a median latency of %.1f ms, against %.1f", false, 1, 0.2 },
-};
-
-/* What speaks for A, and for B. */
-struct ballot {
-	int votes[2];
-	struct sentence reasons[2];
-};
-
-static struct sentence *vote(struct ballot *ballot, bool for_b, int weight)
-{
-	say(&ballot->reasons[for_b], "%s", ballot->votes[for_b] ? ", and " : "");
-	ballot->votes[for_b] += weight;
-	return &ballot->reasons[for_b];
-}
-
-static void count_votes(const struct summary sides[2], struct ballot *ballot)
-{
-	enum health a = sides[0].health, b = sides[1].health;
-
-	if (a != b)
-		say(vote(ballot, b < a, abs((int)a - (int)b)), "was %s, not %s",
-		    name_of(health_names, b < a ? b : a), name_of(health_names, b < a ? a : b));
-	for (size_t i = 0;
-	     i < COUNT_OF(criteria) && (i < WEIGHTY || !(ballot->votes[0] + ballot->votes[1]));
-	     i++) {
-		const struct criterion *criterion = &criteria[i];
-		double values[2] = { criterion->value(&sides[0]), criterion->value(&sides[1]) };
-		bool for_b = (values[1] > values[0]) == criterion->more_is_better;
-
-		if (fabs(values[0] - values[1]) >=
-		    fmax(criterion->least, criterion->least_share * fmax(values[0], values[1])))
-			say(vote(ballot, for_b, 1), criterion->words, values[for_b],
-			    values[!for_b]);
-	}
+	if (fabs(a - b) >= fmax(1, 0.2 * fmax(a, b)))
+		say(&pair->verdict, " %s had the lower median latency: %.1f ms, against %.1f.",
+		    b < a ? "B" : "A", fmin(a, b), fmax(a, b));
 }
 
 static void decide(struct pair *pair)
 {
-	enum health a = pair->sides[0].health, b = pair->sides[1].health;
-	struct ballot ballot = {};
-	bool for_b;
+	const struct summary *sides = pair->sides;
+	const struct contest *contest = &pair->contest;
+	const double *off = contest->off_pace_ms_per_s;
+	bool b_stuttered = sides[1].health == HEALTH_STUTTERING;
 
-	if (!a || !b) {
+	pair->contest = contest_of(sides);
+	if (!contest->judged[0] || !contest->judged[1]) {
 		say(&pair->verdict, "Neither can be called better, since %s judged.",
-		    a ? "B was not" :
-		    b ? "A was not" :
-			"neither was");
+		    contest->judged[0] ? "B was not" :
+		    contest->judged[1] ? "A was not" :
+					 "neither was");
 		return;
 	}
-	count_votes(pair->sides, &ballot);
-	for_b = ballot.votes[1] > ballot.votes[0];
-	pair->better = ballot.votes[0] == ballot.votes[1] ? BETTER_NEITHER :
-		       for_b				  ? BETTER_B :
-							    BETTER_A;
-	if (pair->better != BETTER_NEITHER)
-		say(&pair->verdict, "%s is better: it %s.", for_b ? "B" : "A",
-		    ballot.reasons[for_b].text);
-	else if (ballot.votes[0])
-		say(&pair->verdict, "Neither is clearly better. A %s.", ballot.reasons[0].text);
+	if (contest->better == BETTER_UNKNOWN)
+		say(&pair->verdict,
+		    "Neither can be called better, since the time that could not be judged may hide the difference.");
+	else if (contest->trade_off)
+		say(&pair->verdict,
+		    "Neither is clearly better: %s was smooth at %.1f fps, and %s stuttered at %.1f.",
+		    b_stuttered ? "A" : "B", sides[!b_stuttered].fps, b_stuttered ? "B" : "A",
+		    sides[b_stuttered].fps);
+	else if (contest->better == BETTER_NEITHER)
+		say(&pair->verdict,
+		    "There is no clear difference: A was off the pace for %.1f ms in each second, and B for %.1f.",
+		    off[0], off[1]);
 	else
-		say(&pair->verdict, "Neither is clearly better: both are %s.",
-		    name_of(health_names, a));
-	if (ballot.votes[!for_b])
-		say(&pair->verdict, " But %s %s.", for_b ? "A" : "B", ballot.reasons[!for_b].text);
+		say_winner(pair, contest->better == BETTER_B);
+	say_latency(pair);
 }
 
 /* How surely two subjects are the same; 0 if they are not. Ids change from boot to boot. */
@@ -137,13 +85,16 @@ static int likeness(const struct subject *a, const struct subject *b)
 static void find_partners(struct analysis analyses[2])
 {
 	for (int wanted = 5; wanted; wanted--) {
-		for (size_t i = 0; i < analyses[0].count * analyses[1].count; i++) {
-			struct subject *a = analyses[0].subjects[i / analyses[1].count];
-			struct subject *b = analyses[1].subjects[i % analyses[1].count];
+		for (size_t i = 0; i < analyses[0].count; i++) {
+			struct subject *a = analyses[0].subjects[i];
 
-			if (!a->partner && !b->partner && likeness(a, b) == wanted) {
-				a->partner = b;
-				b->partner = a;
+			for (size_t j = 0; !a->partner && a->listed && j < analyses[1].count; j++) {
+				struct subject *b = analyses[1].subjects[j];
+
+				if (!b->partner && likeness(a, b) == wanted) {
+					a->partner = b;
+					b->partner = a;
+				}
 			}
 		}
 	}

@@ -3,21 +3,15 @@
 #ifndef CLI_VIEW_COMPARE_H
 #define CLI_VIEW_COMPARE_H
 
+#include "cli/analysis/better.h"
 #include "cli/view/figures.h"
 #include "cli/view/table.h"
 #include "cli/view/verdict.h"
 
-enum better {
-	BETTER_UNKNOWN,
-	BETTER_A,
-	BETTER_B,
-	BETTER_NEITHER
-};
-
 struct pair {
 	/* The subject of one is NULL if only the other recording has it. */
 	struct summary sides[2];
-	enum better better;
+	struct contest contest;
 	struct sentence verdict;
 };
 

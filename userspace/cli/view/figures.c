@@ -36,7 +36,10 @@ const struct figure figures[] = {
 	       SHOWN("Slowed down", "Time", "%s slowed down", ANY)),
 	FIGURE(judder_s, seconds, "judder_s", COMPARED("judder_s"),
 	       SHOWN("Judder", "Time", "%s of judder", ANY)),
+	FIGURE(unknown_s, seconds, "unknown_s", COMPARED("unknown_s"),
+	       SHOWN("Not judged", "Time", "%s not judged", ANY)),
 
+	FIGURE(overall_fps, fps, "overall_fps"),
 	FIGURE(fps, fps, "fps", COMPARED("fps"), SHOWN("Displayed", "Displayed", "%s", LIVE)),
 	FIGURE(refresh_hz, hz, "refresh_hz", COMPARED("refresh_hz"),
 	       SHOWN("Refresh rate", "Displayed", " on %s", LIVE)),
@@ -53,18 +56,22 @@ const struct figure figures[] = {
 	       SHOWN("Hitch ratio", "Stutter", "hitch ratio %s", LIVE)),
 	FIGURE(pauses, count, "pauses", COMPARED("pauses_per_minute"),
 	       SHOWN("Pauses", "Stutter", "pauses %s", RATE | LIVE)),
+	FIGURE(skips, count, "skips", COMPARED("skips_per_minute"),
+	       SHOWN("Skips", "Stutter", "skips %s", ANY | RATE | LIVE)),
 	FIGURE(stalls, count, "stalls", COMPARED("stalls_per_minute"),
-	       SHOWN("Stalls", "Stutter", "stalls %s", ANY | RATE | LIVE | DISPLAY)),
+	       SHOWN("Stalls", "Stutter", "stalls %s", ANY | RATE | LIVE)),
 	FIGURE(out_of_step, count, "out_of_step", COMPARED("out_of_step_per_minute"),
 	       SHOWN("Frames out of step", "Stutter", "out of step %s", ANY | RATE | LIVE)),
 	FIGURE(stalled_ns, count, "stalled_ns", .flags = DISPLAY),
+	FIGURE(off_pace_ms_per_s, ms_per_s, "off_pace_ms_per_s", COMPARED("off_pace_ms_per_s"),
+	       SHOWN("Off its pace", "Off its pace", "%s", 0)),
 
 #define LINK(name, key_, path, word, title, flags_, ...) \
 	FIGURE(missed[LINK_##name], count, path, COMPARED(key_ "_per_minute"), \
 	       SHOWN(title " misses", "Missed refreshes", word " %s", RATE | LIVE | (flags_))),
 #include "cli/links.def"
 	FIGURE(missed_maybe_gpu, count, "missed_maybe_gpu",
-	       SHOWN("Perhaps the GPU's", "Missed refreshes", " (%s may be the GPU's)", ANY | LIVE)),
+	       SHOWN("Perhaps the GPU's", "Missed refreshes", " (%s of these may be the GPU's)", ANY | LIVE)),
 
 	FIGURE(frame_time.p50, ms, "frame_time_ms.p50", COMPARED("frame_time_p50_ms"),
 	       SHOWN("Median frame time", "Frame time", "median %s", LIVE)),

@@ -183,6 +183,15 @@ static void add_remark(struct buffer *out, const char *class, struct sentence se
 
 static void add_report(struct buffer *out, struct analysis *analysis)
 {
+	struct table windows = {};
+
+	list_windows(analysis, &windows);
+	if (windows.count) {
+		table_set_title(&windows, "Windows");
+		buffer_add(out, "<section>");
+		add_table(out, &windows);
+		buffer_add(out, "</section>\n");
+	}
 	add_remark(out, "verdict",
 		   analysis->count || analysis->unseen ?
 			   about_unseen(analysis) :
@@ -204,7 +213,7 @@ void html_page(struct buffer *out, struct analysis *analyses, int count)
 	buffer_add(
 		out,
 		"<footer>A hitch is a frame that stayed much longer than those around it, and a pause is "
-		"a quarter of a second with no frame. The lows are the rates of the slowest 1% and 0.1% of "
+		"a quarter of a second with no frame; amid motion that is a hitch too. The lows are the rates of the slowest 1% and 0.1% of "
 		"frames. Latency is from when a frame was handed over to when it was shown. "
 		"Made by presentstat " PRESENTSTAT_VERSION ".</footer>\n</body>\n</html>\n");
 }

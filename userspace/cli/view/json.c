@@ -95,8 +95,8 @@ static void put_worst(json_object *object, const char *key, const struct worst *
 {
 	json_object *array = new_array();
 
-	for (const struct frame *frame = worst->frames; frame < worst->frames + worst->kept;
-	     frame++) {
+	for (const struct frame *frame = worst->frames;
+	     frame && frame < worst->frames + worst->kept; frame++) {
 		bool is_stall = worst == &summary->subject->stalls;
 		json_object *item = new_object();
 
@@ -115,6 +115,31 @@ static void put_worst(json_object *object, const char *key, const struct worst *
 			put_real(item, "grabber_ms", to_ms(frame->grab_wait_ns));
 	}
 	put(object, key, array);
+}
+
+static void put_when(json_object *object, const struct summary *summary)
+{
+	const struct subject *subject = summary->subject;
+	const struct tally *slowdown = &subject->motion.paces.slowdown;
+	const struct spell *spell = &summary->worst_spell;
+	json_object *item = spell->count ? new_object() : NULL;
+
+	put_real(object, "period_s",
+		 summary->period_ns ? (double)summary->period_ns / NS_PER_S : NAN);
+	put(object, "worst_spell", item);
+	if (item) {
+		put_time(item, subject->timeline, spell->from_ns);
+		put_real(item, "duration_s", spell->ns / NS_PER_S);
+		put_real(item, "share", spell->ns / subject->motion.faults.motion_ns);
+		put_int(item, "breaks", (int64_t)spell->count);
+		put_real(item, "lost_ms_per_s", 1000 * spell->lost_ns / spell->ns);
+	}
+	item = slowdown->ns ? new_object() : NULL;
+	put(object, "slowdown", item);
+	if (item) {
+		put_time(item, subject->timeline, slowdown->from_ns);
+		put_real(item, "fps", slowdown->frames * NS_PER_S / slowdown->ns);
+	}
 }
 
 static void put_grabs(json_object *object, const struct summary *summary)
@@ -224,6 +249,7 @@ static json_object *new_subject(struct subject *subject)
 	(subject_is_window(subject) ? put_window : put_display)(object, subject);
 	put_verdict(object, &summary, &verdict);
 	put_figures(object, &summary);
+	put_when(object, &summary);
 	gaps = put_object(object, "gaps");
 	for (int bin = 0; bin < GAP_BINS; bin++)
 		put_int(gaps, gap_names[bin], subject->gaps[bin]);
@@ -234,8 +260,7 @@ static json_object *new_subject(struct subject *subject)
 	put_worst(object, "worst_frames", &subject->motion.longest, &summary);
 	put_worst(object, "worst_cadence_breaks", &subject->motion.hitches, &summary);
 	put_worst(object, "worst_pauses", &subject->motion.pauses, &summary);
-	if (!subject_is_window(subject))
-		put_worst(object, "worst_stalls", &subject->stalls, &summary);
+	put_worst(object, "worst_stalls", &subject->stalls, &summary);
 	return object;
 }
 
@@ -264,7 +289,8 @@ static json_object *new_pair(const struct pair *pair)
 
 	put(object, "a", new_id(pair->sides[0].subject));
 	put(object, "b", new_id(pair->sides[1].subject));
-	put_string(object, "better", better[pair->better]);
+	put_string(object, "better", better[pair->contest.better]);
+	put_bool(object, "b_is_worse", pair->contest.b_is_worse);
 	put_string(object, "verdict", pair->verdict.text);
 	change = put_object(object, "change");
 	for (const struct figure *figure = figures; figure->unit; figure++) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "cli/analysis/blame.h"
@@ -12,7 +13,7 @@ const char *const gap_names[GAP_BINS] = { "0", "1", "2", "3", "4", "5", "6", "7"
 
 bool is_dated(const struct timeline *timeline)
 {
-	return timeline->header.since_ns > 0 &&
+	return is_known(timeline->origin_ns) &&
 	       is_known(timeline_unix_ns(timeline, timeline->origin_ns));
 }
 
@@ -52,7 +53,8 @@ static void add_charges(struct table *table, const struct frame *frame)
 			say(&charges, "%s%s %" PRId64, charges.text[0] ? ", " : "",
 			    links[link].word, frame->missed[link]);
 	}
-	if (!charges.text[0] && frame->time.kind == TIME_PAUSED && waited_for != LINK_COUNT)
+	if (!charges.text[0] && frame->time.kind == TIME_PAUSED &&
+	    frame->submitter == LINK_COMPOSITOR && waited_for != LINK_COUNT)
 		say(&charges, "- (waited for the %s)", links[waited_for].key);
 	table_add(table, "%s", charges.text[0] ? charges.text : "-");
 }
@@ -72,8 +74,8 @@ static void list_worst(const struct summary *summary, const struct worst *worst,
 		table_add_column(table, "missed refreshes", COLUMN_WORDS);
 	if (!subject_is_window(summary->subject))
 		table_add_column(table, "process", COLUMN_WORDS);
-	for (const struct frame *frame = worst->frames; frame < worst->frames + worst->kept;
-	     frame++) {
+	for (const struct frame *frame = worst->frames;
+	     frame && frame < worst->frames + worst->kept; frame++) {
 		int64_t time_ns = frame->present.display_ns;
 
 		table_add(table, is_known(timeline->origin_ns) ? "%.3f s" : "-",
@@ -149,3 +151,56 @@ void list_stages(const struct summary *summary, struct table *table)
 }
 
 list_fn *const lists[] = { list_stalls, list_hitches, list_pauses, list_gaps, list_stages, NULL };
+
+struct standing {
+	const struct subject *subject;
+	enum health health;
+	double off_pace, fps;
+	size_t place;
+};
+
+/* What was not judged may be anything, so it comes before what was smooth. */
+static int worst_first(const void *one, const void *other)
+{
+	static const int gravity[] = {
+		[HEALTH_UNKNOWN] = 1, [HEALTH_UNEVEN] = 2, [HEALTH_STUTTERING] = 3
+	};
+	const struct standing *a = one, *b = other;
+
+	return gravity[b->health] - gravity[a->health]				 ?:
+		       (a->off_pace < b->off_pace) - (a->off_pace > b->off_pace) ?:
+		       (a->place > b->place) - (a->place < b->place);
+}
+
+void list_windows(const struct analysis *analysis, struct table *table)
+{
+	struct standing *standings = must(calloc(analysis->count + 1, sizeof(*standings)));
+	size_t count = 0;
+
+	for (size_t i = 0; i < analysis->count; i++) {
+		struct subject *subject = analysis->subjects[i];
+		struct summary summary;
+
+		if (!subject->listed || !subject_is_window(subject))
+			continue;
+		summarise(subject, &summary);
+		standings[count++] =
+			(struct standing){ subject, summary.health,
+					   summary.health ? summary.off_pace_ms_per_s : NAN,
+					   summary.fps, i };
+	}
+	qsort(standings, count, sizeof(*standings), worst_first);
+	table_add_column(table, "health", COLUMN_WORDS);
+	table_add_column(table, "fps", COLUMN_NUMBERS);
+	table_add_column(table, "ms/s off its pace", COLUMN_NUMBERS);
+	table_add_column(table, "window, the worst first", COLUMN_WORDS);
+	for (const struct standing *each = standings; count > 1 && each < standings + count;
+	     each++) {
+		table_add(table, "%s",
+			  each->health ? name_of(health_names, each->health) : "not judged");
+		table_add_real(table, each->fps);
+		table_add_real(table, each->off_pace);
+		table_add(table, "%s", subject_title(each->subject).text);
+	}
+	free(standings);
+}

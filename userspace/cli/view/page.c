@@ -17,11 +17,25 @@ static void append_text(struct page_line *line, const char *format, va_list argu
 	text_printable(line->text + used, sizeof(line->text) - used, text);
 }
 
+static void print_line(struct page *page)
+{
+	if (page->out && page->count) {
+		const char *text = page->lines->text;
+		int length = strlen(text);
+
+		while (length && text[length - 1] == ' ')
+			length--;
+		fprintf(page->out, "%.*s\n", length, text);
+		page->count = 0;
+	}
+}
+
 void page_add(struct page *page, enum tone tone, const char *format, ...)
 {
 	struct page_line *line;
 	va_list arguments;
 
+	print_line(page);
 	page->lines = array_grow(page->lines, page->count, &page->capacity, sizeof(*line));
 	line = &page->lines[page->count++];
 	line->tone = tone;
@@ -58,20 +72,9 @@ void page_fold(struct page *page, int indent)
 	}
 }
 
-void page_print(const struct page *page, FILE *out)
-{
-	for (size_t i = 0; i < page->count; i++) {
-		const char *text = page->lines[i].text;
-		int length = strlen(text);
-
-		while (length && text[length - 1] == ' ')
-			length--;
-		fprintf(out, "%.*s\n", length, text);
-	}
-}
-
 void page_free(struct page *page)
 {
+	print_line(page);
 	free(page->lines);
 	*page = (struct page){};
 }

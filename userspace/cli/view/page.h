@@ -28,6 +28,8 @@ struct page_line {
 struct page {
 	/* In terminal cells. */
 	int width;
+	/* If it is set, each line is printed once the next begins, and is not kept. */
+	FILE *out;
 	struct page_line *lines;
 	size_t count;
 	size_t capacity;
@@ -40,7 +42,7 @@ PRINTF_LIKE(2) void page_append(struct page *page, const char *format, ...);
 
 /* Breaks the last line at spaces until it fits, if the page has a width. */
 void page_fold(struct page *page, int indent);
-void page_print(const struct page *page, FILE *out);
+/* Prints the last line too, if it has somewhere to. */
 void page_free(struct page *page);
 
 #endif

@@ -13,7 +13,7 @@ struct earlier {
 
 /* A subject that is not takes one line. */
 bool panel_is_active(const struct subject *subject);
-/* The subject's analysis is finished, and its listener was series_add(). It updates @earlier. */
+/* The subject's analysis is finished, and its listener was series_listener. It updates @earlier. */
 void panel_draw(struct page *page, struct subject *subject, struct earlier *earlier);
 
 #endif

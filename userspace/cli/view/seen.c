@@ -9,11 +9,10 @@
 #include "cli/util/text.h"
 #include "cli/view/seen.h"
 
-/* Hitches are periodic if the times between them vary by less than this share of their mean. */
-#define PERIODIC_SPREAD 0.15
-#define PERIODIC_LEAST 5
+/* Rates that differ by less are given as one. */
+#define SAME_RATE 0.02
 
-#define LENGTH(ns) duration_format(llround(ns)).text
+#define LENGTH(ns) duration_format(llround(fmin(ns, EVENT_MAX_VALUE))).text
 /* The arguments of "%.*g": 59.9, 120 and 1440. */
 #define RATE(fps) ((fps) < 999.5 ? 3 : 6), ((fps) < 999.5 ? (fps) : round(fps))
 
@@ -30,6 +29,17 @@ static struct sentence *next(struct clauses *clauses)
 	say(clauses->out, "%s", clauses->joint);
 	clauses->joint = "; ";
 	return clauses->out;
+}
+
+/* "25 min 0 s (14:03:22)". In top, only the clock means anything. */
+static void say_moment(struct sentence *out, const struct timeline *timeline, int64_t time_ns)
+{
+	int64_t unix_ns = timeline_unix_ns(timeline, time_ns);
+
+	if (!timeline->is_live)
+		say(out, "%s", LENGTH(MAX(time_ns - timeline->origin_ns, 0)));
+	if (is_known(unix_ns))
+		say(out, timeline->is_live ? "%s" : " (%s)", clock_format(unix_ns, 0).text);
 }
 
 static bool lasts_to_the_end(const struct subject *subject, const struct frame *frame)
@@ -57,37 +67,76 @@ static void say_stalls(struct clauses *clauses)
 		    present_is_dropped(&longest->present) ? " and never reached the screen" : "");
 }
 
-static void say_how_often(const struct motion *motion, struct sentence *out)
+static void say_how_often(struct sentence *out, const struct spell *spell)
 {
-	double spacings = motion->hitches.count - 1, mean_s = motion->spacing_s / spacings;
-	double variance = motion->spacing_squares / spacings - mean_s * mean_s;
-	double every_ns = motion->all.ns / motion->hitches.count;
+	double every_ns = spell->ns / spell->count;
 
-	if (motion->hitches.count < PERIODIC_LEAST)
+	if (spell->count < CLOCKWORK_HITCHES)
 		return;
-	if (variance < pow(PERIODIC_SPREAD * mean_s, 2))
-		say(out, ", periodic, one every %s", LENGTH(mean_s * NS_PER_S));
-	else if (every_ns < 0.7 * NS_PER_S)
+	if (every_ns < 0.7 * NS_PER_S)
 		say(out, ", about %.0f a second", NS_PER_S / every_ns);
 	else
 		say(out, ", about one in %s", LENGTH(every_ns));
 }
 
+static void say_period(const struct summary *summary, struct sentence *out)
+{
+	if (summary->period_ns)
+		say(out, ", periodic, one every %s", LENGTH(summary->period_ns));
+}
+
+static void say_sizes(struct sentence *out, const struct spell *spell)
+{
+	say(out, " of %s%s", spell->most_lost_ns - spell->least_lost_ns < NS_PER_MS ? "" : "up to ",
+	    LENGTH(spell->most_lost_ns));
+}
+
+/* An average over the whole run would make a spell sound mild, so that gets its own figures. */
 static void say_hitches(struct clauses *clauses)
 {
-	const struct motion *motion = clauses->motion;
-	bool alike = motion->most_lost_ns - motion->least_lost_ns < NS_PER_MS;
-	double ratio = clauses->summary->hitch_ms_per_s;
+	const struct summary *summary = clauses->summary;
+	const struct spell *hitches = &summary->all_hitches;
+	bool has_spell = summary->worst_spell.count && summary->health > HEALTH_SMOOTH;
 	struct sentence *out = next(clauses);
 
-	say(out, "%" PRId64 " hitch%s of %s%s", motion->hitches.count,
-	    motion->hitches.count == 1 ? "" : "es", alike ? "" : "up to ",
-	    LENGTH(motion->most_lost_ns));
-	say_how_often(motion, out);
-	say(out, " (the longest frame took %s", LENGTH(motion->hitches.frames[0].interval_ns));
-	if (ratio >= 1)
-		say(out, ", and %s were lost in each second", LENGTH(ratio * NS_PER_MS));
+	say(out, "%.0f hitch%s", hitches->count, hitches->count == 1 ? "" : "es");
+	say_sizes(out, hitches);
+	say_period(summary, out);
+	if (!summary->period_ns && !has_spell)
+		say_how_often(out, hitches);
+	say(out, " (the longest frame took %s",
+	    LENGTH(clauses->motion->hitches.frames[0].interval_ns));
+	if (summary->hitch_ms_per_s >= 1 && !has_spell)
+		say(out, ", and %s were lost in each second",
+		    LENGTH(summary->hitch_ms_per_s * NS_PER_MS));
 	say(out, ")");
+}
+
+static void say_skips(struct clauses *clauses)
+{
+	struct spell skips = faults_total(&clauses->motion->faults, FAULT_SKIP);
+	struct sentence *out = next(clauses);
+
+	say(out, "%.0f skip%s", skips.count, skips.count == 1 ? "" : "s");
+	say_sizes(out, &skips);
+	say_how_often(out, &skips);
+	say(out, ", where a frame was left out and the content jumped");
+}
+
+static void say_worst_spell(const struct summary *summary, struct sentence *out)
+{
+	const struct spell *spell = &summary->worst_spell;
+	double percent = 100 * spell->ns / summary->subject->motion.faults.motion_ns;
+
+	if (!spell->count)
+		return;
+	say(out, ". The worst spell began at ");
+	say_moment(out, summary->subject->timeline, spell->from_ns);
+	say(out, " and lasted %s, which is %.*f%% of the motion. In it the motion broke %.0f times",
+	    LENGTH(spell->ns), percent < 0.095 ? 2 : percent < 9.5, percent, spell->count);
+	say_how_often(out, spell);
+	say(out, ", and %s were lost in each second",
+	    LENGTH(spell->lost_ns / spell->ns * NS_PER_S));
 }
 
 static void say_pauses(struct clauses *clauses, const char *it)
@@ -113,18 +162,27 @@ static void say_pauses(struct clauses *clauses, const char *it)
 		    LENGTH(longest->interval_ns));
 }
 
-static double rate_of(const struct spell *spell)
+static double rate_of(const struct tally *tally)
 {
-	return spell->frames * NS_PER_S / spell->ns;
+	return tally->frames * NS_PER_S / tally->ns;
 }
 
-/* Against a target, each pause is a hitch too. */
-static bool has_other_hitches(const struct subject *subject)
+/* Freezes alone are told as the pauses that they are. */
+static bool has_short_hitches(const struct motion *motion)
 {
-	const struct motion *motion = &subject->motion;
+	return faults_total(&motion->faults, FAULT_HITCH).count;
+}
 
-	return motion->hitches.count >
-	       (subject->timeline->scope.target_fps ? motion->pauses.count : 0);
+static void say_judder(struct clauses *clauses)
+{
+	const struct motion *motion = clauses->motion;
+	double fps = rate_of(&motion->judder), hz = (double)NS_PER_S / motion->judder_grid_ns;
+
+	say(next(clauses),
+	    "%s of judder, since %.*g fps does not match the display's %.*g Hz and %s",
+	    LENGTH(motion->judder.ns), RATE(fps), RATE(hz),
+	    fps > hz ? "frames are left out in a regular pattern" :
+		       "frames stay for one refresh or two in turn");
 }
 
 /* Everything but pauses. */
@@ -132,25 +190,40 @@ static void say_faults(struct clauses *clauses)
 {
 	const struct summary *summary = clauses->summary;
 	const struct motion *motion = clauses->motion;
+	const struct tally *slowdown = &motion->paces.slowdown, *slow = &motion->paces.slow_motion;
 
 	if (summary->subject->stalls.count)
 		say_stalls(clauses);
-	if (has_other_hitches(summary->subject))
+	if (has_short_hitches(motion))
 		say_hitches(clauses);
-	if (motion->slowdown.ns)
-		say(next(clauses), "it slowed to %.*g fps for %s in all",
-		    RATE(rate_of(&motion->slowdown)), LENGTH(motion->slowdown.ns));
+	if (summary->skips > 0)
+		say_skips(clauses);
+	if (slowdown->ns) {
+		say(next(clauses), "it slowed to %.*g fps for %s in all, beginning at ",
+		    RATE(rate_of(slowdown)), LENGTH(slowdown->ns));
+		say_moment(clauses->out, summary->subject->timeline, slowdown->from_ns);
+	}
+	if (slow->ns && summary->health != HEALTH_SMOOTH)
+		say(next(clauses),
+		    "for %s it moved at only %.*g fps, which is too slow to look fluid",
+		    LENGTH(slow->ns), RATE(rate_of(slow)));
 	if (motion->judder.ns)
+		say_judder(clauses);
+	if (motion->out_of_step && (motion->out_of_step >= 0.005 * motion->all.frames ||
+				    (summary->health > HEALTH_SMOOTH && !clauses->joint[0])))
 		say(next(clauses),
-		    "%s of judder, since %.*g fps does not match the display's %.*g Hz and frames stay "
-		    "for one refresh or two in turn",
-		    LENGTH(motion->judder.ns), RATE(rate_of(&motion->judder)),
-		    RATE((double)NS_PER_S / motion->judder_grid_ns));
-	if (motion->out_of_step >= 0.005 * motion->all.frames && motion->out_of_step)
-		say(next(clauses),
-		    "%" PRId64 " of %.0f frames came out of step, too soon or too late for "
-		    "an even pace",
+		    "%" PRId64
+		    " of %.0f frames came out of step, too soon or too late for an even pace",
 		    motion->out_of_step, motion->all.frames);
+}
+
+static void say_unknown(struct clauses *clauses)
+{
+	if (clauses->motion->unknown_ns)
+		say(next(clauses), "%s could not be judged, since %s",
+		    LENGTH(clauses->motion->unknown_ns),
+		    clauses->summary->lost ? "records are missing there" :
+					     "the fate of the frames there is unknown");
 }
 
 /* How the rate fits the display's, where that shapes what is seen. */
@@ -158,7 +231,7 @@ static void say_fit(const struct summary *summary, struct sentence *out)
 {
 	static const char *const parts[] = { [2] = "half", "a third", "a quarter" };
 	const struct subject *subject = summary->subject;
-	double gap = summary->refresh_hz / summary->fps, all = 0;
+	double gap = summary->refresh_hz / summary->moving_fps, all = 0;
 	int below = gap >= 1 && gap < GAP_BINS - 2 ? (int)gap : 0;
 	const int64_t *gaps = subject->gaps;
 
@@ -178,6 +251,19 @@ static void say_fit(const struct summary *summary, struct sentence *out)
 		    below, below + 1, RATE(summary->refresh_hz));
 }
 
+/* In top it would fall for as long as a pause lasts, and redraw the screen that it watches. */
+static bool is_slower_overall(const struct summary *summary, double fps)
+{
+	const struct subject *subject = summary->subject;
+	const struct worst *pauses = &subject->motion.pauses;
+
+	for (int i = 0; subject->timeline->is_live && i < pauses->kept; i++) {
+		if (lasts_to_the_end(subject, &pauses->frames[i]))
+			return false;
+	}
+	return summary->overall_fps < (1 - SAME_RATE) * fps;
+}
+
 static void say_smooth(struct clauses *clauses)
 {
 	const struct summary *summary = clauses->summary;
@@ -187,37 +273,71 @@ static void say_smooth(struct clauses *clauses)
 	say_fit(summary, clauses->out);
 	if (summary->mostly_waiting)
 		say(clauses->out, ", in the %s that it moved", LENGTH(clauses->motion->moving_ns));
-	clauses->joint = clauses->motion->hitches.count ? ", but for " : ", though ";
+	clauses->joint =
+		clauses->motion->hitches.count || summary->skips ? ", but for " : ", though ";
 	say_faults(clauses);
 	if (clauses->motion->pauses.count)
 		say_pauses(clauses, "it");
+	say_unknown(clauses);
+	if (is_slower_overall(summary, summary->fps))
+		say(clauses->out, ". It averaged %.*g fps over the whole time",
+		    RATE(summary->overall_fps));
+}
+
+static void say_average(const struct summary *summary, bool only_paused, struct sentence *out)
+{
+	bool differs = is_slower_overall(summary, only_paused ? summary->moving_fps : summary->fps);
+
+	if (!only_paused) {
+		say(out, ". It averaged %.*g fps", RATE(summary->fps));
+		if (summary->moving_fps < (1 + SAME_RATE) * summary->fps)
+			say_fit(summary, out);
+	}
+	if (differs)
+		say(out,
+		    only_paused ? ". It averaged %.*g fps over the whole time" :
+				  " in motion, and %.*g fps over the whole time",
+		    RATE(summary->overall_fps));
 }
 
 static void say_unsteady(struct clauses *clauses)
 {
 	const struct summary *summary = clauses->summary;
 	const struct motion *motion = clauses->motion;
+	bool only_paused, hitched = has_short_hitches(motion);
 	struct sentence *out = clauses->out;
-	bool only_paused, targeted = summary->subject->timeline->scope.target_fps;
 
 	say(out, summary->health == HEALTH_UNEVEN ? "Uneven: " : "Stuttering: ");
 	say_faults(clauses);
 	only_paused = !clauses->joint[0] && summary->health == HEALTH_UNEVEN && motion->moving_ns;
 	if (only_paused) {
 		say(out, "%s%.*g fps", summary->moving_s >= 1 ? "smooth at " : "",
-		    RATE(summary->fps));
+		    RATE(summary->moving_fps));
 		say_fit(summary, out);
 		say(out, " while it moved, but ");
 	}
-	if (motion->pauses.count && (!targeted || !has_other_hitches(summary->subject)))
+	if (motion->pauses.count &&
+	    (!hitched || faults_total(&motion->faults, FAULT_PAUSE).count)) {
 		say_pauses(clauses, only_paused ? "it" : "the picture");
-	if (targeted && summary->mostly_waiting)
+		if (!hitched)
+			say_period(summary, out);
+	}
+	if (summary->subject->timeline->scope.target_fps && summary->mostly_waiting)
 		say(next(clauses), "%s passed before the motion began",
 		    LENGTH(summary->waiting_s * NS_PER_S));
-	if (!only_paused && motion->moving_ns && !motion->judder.ns) {
-		say(out, ". It averaged %.*g fps", RATE(summary->fps));
-		say_fit(summary, out);
-	}
+	say_unknown(clauses);
+	say_worst_spell(summary, out);
+	if (motion->moving_ns)
+		say_average(summary, only_paused, out);
+}
+
+static void say_lag(const struct summary *summary, struct sentence *out)
+{
+	double refreshes = summary->latency.p50 * summary->refresh_hz / 1000;
+
+	if (refreshes > LAG_REFRESHES && summary->latency.p50 > 1.5 * summary->frame_time.p50)
+		say(out, " The picture lags: its median latency was %s, which is %.1f refreshes.",
+		    LENGTH(summary->latency.p50 * NS_PER_MS), refreshes);
 }
 
 static void say_why_not_judged(struct clauses *clauses)
@@ -225,10 +345,11 @@ static void say_why_not_judged(struct clauses *clauses)
 	const struct summary *summary = clauses->summary;
 
 	say(clauses->out, "Not judged: ");
-	if (summary->too_much_missing)
-		say(next(clauses), subject_is_window(summary->subject) && !summary->lost ?
-					   "the fate of too many frames is unknown" :
-					   "too much of the recording is missing");
+	if (summary->too_much_missing && clauses->motion->unknown_ns && summary->moving_s)
+		say(next(clauses), "it ran at %.*g fps where it was seen", RATE(summary->fps));
+	else if (summary->too_much_missing)
+		say(next(clauses), !summary->lost ? "the fate of too many frames is unknown" :
+						    "too much of the recording is missing");
 	else if (summary->moving_s)
 		say(next(clauses), "the picture moved for only %s",
 		    LENGTH(clauses->motion->moving_ns));
@@ -241,6 +362,7 @@ static void say_why_not_judged(struct clauses *clauses)
 	say_faults(clauses);
 	if (clauses->motion->pauses.count)
 		say_pauses(clauses, summary->moving_s ? "it" : "the picture");
+	say_unknown(clauses);
 }
 
 static void say_why_window_has_no_frames(const struct subject *subject, struct sentence *out)
@@ -256,10 +378,15 @@ static void say_why_window_has_no_frames(const struct subject *subject, struct s
 	if (!subject->facts.feedback)
 		say(out,
 		    "this compositor does not tell when frames are shown: it lacks wp_presentation");
-	else if (subject->dropped)
-		say(out, "none was seen on screen, as when a window is hidden");
-	else
+	else if (subject->ever_hidden)
+		say(out, "none was seen on screen, and the window was hidden");
+	else if (frames < MOTION_FRAMES)
 		say(out, "the compositor was not heard to show any");
+	else
+		say(out,
+		    "the compositor sent no feedback that it showed any%s. Some send none when they "
+		    "have no display, as headless sway 1.7 does",
+		    2 * subject->called_back > frames ? ", though it kept asking for more" : "");
 }
 
 static void say_why_no_frames(const struct subject *subject, struct sentence *out)
@@ -298,4 +425,6 @@ void say_what_was_seen(const struct summary *summary, struct sentence *seen)
 	else
 		say_why_no_frames(summary->subject, seen);
 	say(seen, ".");
+	if (summary->health)
+		say_lag(summary, seen);
 }

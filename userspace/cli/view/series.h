@@ -7,7 +7,7 @@
 
 /* The first are the links. */
 enum mark {
-	/* One that nobody is charged for. */
+	/* A hitch or a skip that nobody is charged for. */
 	MARK_HITCH = LINK_COUNT,
 	MARK_COUNT
 };
@@ -35,7 +35,7 @@ struct series {
 	struct point points[];
 };
 
-/* A listener for judged frames. It keeps a series as the subject's user_data. */
-void series_add(void *unused, struct subject *subject, const struct frame *frame);
+/* It keeps a series as each subject's user_data. */
+extern const struct listener series_listener;
 
 #endif

@@ -138,6 +138,12 @@ static void add_paragraph(struct page *page, struct sentence sentence)
 
 void text_report(struct page *page, struct analysis *analysis)
 {
+	struct table windows = {};
+
+	list_windows(analysis, &windows);
+	if (windows.count)
+		text_table(page, &windows);
+	table_free(&windows);
 	add_paragraph(page, about_unseen(analysis));
 	if (!analysis->count && !analysis->unseen)
 		page_add(page, TONE_PLAIN, "No commits seen: the recording has no CRTC.");

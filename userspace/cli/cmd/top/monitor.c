@@ -123,7 +123,7 @@ void monitor_draw(struct monitor *monitor, const struct header *header, double t
 		return;
 	before_ns = trim(monitor);
 	scope.from_ns = before_ns ? before_ns + 1 : 0;
-	analysis_init(&analysis, &scope, &(struct listener){ .judged = series_add });
+	analysis_init(&analysis, &scope, &series_listener);
 	analysis.timeline.is_live = true;
 	replay(monitor, &analysis, header, now_ns);
 
@@ -135,7 +135,8 @@ void monitor_draw(struct monitor *monitor, const struct header *header, double t
 	monitor->active = panel_is_active(subject);
 	/* Against a target, a pause goes on costing. Otherwise it need only become the longest. */
 	monitor->settled = !monitor->active || !subject_has_frames(subject) ||
-			   (!target_fps && subject->motion.pauses.frames[0].time.unfinished &&
+			   (!target_fps && subject->motion.pauses.kept &&
+			    subject->motion.pauses.frames[0].time.unfinished &&
 			    subject->motion.pauses.frames[0].present.display_ns == now_ns);
 	analysis_free(&analysis);
 }

@@ -4,80 +4,9 @@
 #include <sys/param.h>
 
 #include "cli/util/duration.h"
-#include "scene.h"
+#include "source.h"
 
 #define ROUNDS 1500
-
-enum kind {
-	FIXED,
-	VARIABLE,
-	/* Flips wait for a refresh, and are reported a little late. */
-	NO_COUNTER,
-	KINDS
-};
-
-static struct {
-	enum kind kind;
-	double hz, fps;
-	/* When the source has its next frame ready. */
-	double ready_ns;
-} source;
-
-static double between(double least, double most)
-{
-	return least + drand48() * (most - least);
-}
-
-static void start(int round, bool targeted)
-{
-	static const double common_hz[] = { 24, 30, 40,	 41,  48,  50, 59.94,
-					    60, 75, 120, 144, 240, 500 };
-
-	srand48(round);
-	source.kind = round % KINDS;
-	source.hz = round % 2 ? common_hz[lrand48() % COUNT_OF(common_hz)] :
-				24 * pow(500 / 24.0, drand48());
-	source.fps = source.hz;
-	if (source.hz >= 40 && lrand48() % 4)
-		source.fps = lrand48() % 4 ? 20 * pow(source.hz / 40, drand48()) :
-			     lrand48() % 2 ? 20 :
-					     source.hz / 2;
-	scene_open(NULL, NULL, (struct scope){ .target_fps = targeted ? source.fps : 0 },
-		   llround(NS_PER_S / source.hz));
-	scene_epoch(source.kind == NO_COUNTER ? PRESENTSTAT_CLOCK_IMMEDIATE :
-						PRESENTSTAT_CLOCK_VBLANK,
-		    true);
-	scene.flags = source.kind == VARIABLE ? PRESENTSTAT_PRESENT_VRR : 0;
-	source.ready_ns = between(0.01, 0.99) * scene.period_ns;
-}
-
-/* Shows the frame that is ready @after_ns after the last. Returns its frame time. */
-static int64_t show(double after_ns)
-{
-	double shown_ns = source.ready_ns += after_ns;
-	int64_t interval_ns;
-
-	if (source.kind != VARIABLE)
-		shown_ns = ceil(shown_ns / scene.period_ns) * scene.period_ns;
-	if (source.kind != FIXED)
-		shown_ns += between(0, fmin(0.3 * NS_PER_MS, scene.period_ns / 8.0));
-	interval_ns = SCENE_START_NS + llround(shown_ns) - scene.now_ns;
-	scene_add(scene_frame(interval_ns));
-	return interval_ns;
-}
-
-static void move(double seconds)
-{
-	for (int frames = (int)(seconds * source.fps); frames; frames--)
-		show(scene.period_ns * source.hz / source.fps);
-}
-
-static void check(bool holds, int round)
-{
-	if (!holds)
-		fail_msg("round %d, kind %d, %.3f fps on %.3f Hz: %s", round, source.kind,
-			 source.fps, source.hz, scene.verdict.text);
-}
 
 static void a_steady_source_is_smooth(UNUSED void **state)
 {

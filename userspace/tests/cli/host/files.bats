@@ -49,7 +49,7 @@ gives() {
 }
 
 @test "missing lines are lost records, and no stutter" {
-	sed '100d; 200,204d' plain | gives '.crtcs[0] | [.health, .lost, .cadence_breaks]' '["smooth",6,0]'
+	sed '100d; 200,204d' plain | gives '.crtcs[0] | [.health, .lost, .cadence_breaks]' '["unknown",6,0]'
 	sed '10~2d' plain | gives '.crtcs[0] | [.health, .cadence_breaks, (.fps | round)]' '["unknown",0,60]'
 }
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
-  'analysis-properties', 'analysis-sent', 'analysis', 'lines', 'schedule', 'reader-fuzz', 'text',
-  'top', 'track', 'view-plot', 'views', 'windows',
+  'analysis-properties', 'analysis-sent', 'analysis', 'laws', 'lines', 'schedule', 'reader-fuzz', 'text',
+  'thresholds', 'top', 'track', 'view-plot', 'views', 'windows',
 ]
   test_programs += executable(name, name + '.c', kwargs: inside_command)
 endforeach

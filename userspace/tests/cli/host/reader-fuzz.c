@@ -106,7 +106,7 @@ static struct result read_bytes(const char *data, size_t size)
 	assert_int_equal(write(fd, data, size), size);
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
 	dup2(messages, STDERR_FILENO);
-	result.read = load(&analysis, path, &scope, &(struct listener){ .judged = series_add });
+	result.read = load(&analysis, path, &scope, &series_listener);
 	dup2(own_stderr, STDERR_FILENO);
 	result.spoke = lseek(messages, 0, SEEK_END) > 0;
 	for (size_t i = 0; i < analysis.total; i++)

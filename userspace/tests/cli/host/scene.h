@@ -22,6 +22,8 @@ static struct scene {
 	event_sink *sink;
 	void *data;
 	int64_t clock, period_ns, epoch, id, flags;
+	/* Then the frames are a window's, whose compositor passes each on at once. */
+	bool of_window;
 	/* When the last commit was shown. */
 	int64_t now_ns;
 	struct analysis analysis;
@@ -41,8 +43,36 @@ static inline struct event scene_event(enum event_kind kind)
 	return event;
 }
 
+static inline struct event scene_in_window(const struct event *event)
+{
+	const struct present *present = &event->present;
+	struct event frame =
+		scene_event(event->kind == EVENT_LOST ? EVENT_WINDOW_LOST : EVENT_WINDOW_FRAME);
+
+	if (event->kind == EVENT_LOST) {
+		frame.lost = event->lost;
+		return frame;
+	}
+	frame.present.id = present->id;
+	frame.present.outcome = present->outcome;
+	frame.present.flags = present->flags;
+	frame.present.submit_ns = present->submit_ns;
+	frame.present.ready_ns = present->ready_ns;
+	frame.present.display_ns = present->display_ns;
+	frame.present.refresh = present->refresh;
+	frame.present.period_ns = scene.period_ns;
+	frame.present.route.exact = present_is_shown(present);
+	if (present_is_shown(present))
+		frame.present.route.submit_ns = MAX(present->submit_ns, present->ready_ns);
+	return frame;
+}
+
 static inline void scene_add(struct event event)
 {
+	if (scene.of_window && event.kind == EVENT_EPOCH)
+		return;
+	if (scene.of_window && (event.kind == EVENT_PRESENT || event.kind == EVENT_LOST))
+		event = scene_in_window(&event);
 	assert_null(scene.sink(scene.data, &event));
 }
 
@@ -73,7 +103,7 @@ static inline void scene_open(event_sink *sink, void *data, struct scope scope, 
 	analysis_free(&scene.analysis);
 	scene = (struct scene){ sink ?: analysis_add, sink ? data : &scene.analysis,
 				.period_ns = period_ns, .now_ns = SCENE_START_NS };
-	analysis_init(&scene.analysis, &scope, &(struct listener){ .judged = series_add });
+	analysis_init(&scene.analysis, &scope, &series_listener);
 	scene.analysis.name = "scene";
 	header.header.start_ns = SCENE_START_NS;
 	header.header.start_unix_ns = 0;
@@ -130,6 +160,20 @@ static inline void scene_lose(int64_t count)
 	scene_add(event);
 }
 
+/* It keeps the recording that scene_judge() ended, as one of two to compare. */
+static inline const struct summary *scene_keep(int side)
+{
+	static struct analysis kept[2];
+	static struct summary sides[2];
+
+	analysis_free(&kept[side]);
+	kept[side] = scene.analysis;
+	scene.analysis = (struct analysis){};
+	scene.subject->timeline = &kept[side].timeline;
+	sides[side] = scene.summary;
+	return sides;
+}
+
 /* Ends the recording @after_ns after its last commit. */
 static inline enum health scene_judge(int64_t after_ns)
 {
@@ -145,6 +189,12 @@ static inline enum health scene_judge(int64_t after_ns)
 	scene.verdict = verdict_in_one(&verdict);
 	return scene.summary.health;
 }
+
+#define assert_lacks(words)                                                   \
+	do {                                                                  \
+		if (strstr(scene.verdict.text, words))                        \
+			fail_msg("'%s' has '%s'", scene.verdict.text, words); \
+	} while (0)
 
 #define assert_says(words)                                                      \
 	do {                                                                    \

@@ -19,24 +19,10 @@ struct views {
 static struct board board;
 static struct analysis twins[2];
 static int known, unknown;
-/* Then the scene's frames are a window's. */
 static bool of_window;
 
 static const char *tell_all(UNUSED void *data, const struct event *event)
 {
-	struct event frame;
-
-	if (of_window && event->kind == EVENT_EPOCH)
-		return NULL;
-	if (of_window && event->kind == EVENT_PRESENT) {
-		event_init(&frame, EVENT_WINDOW_FRAME);
-		frame.present = event->present;
-		frame.present.period_ns = PERIOD_NS;
-		frame.present.route =
-			(struct route){ UNKNOWN, UNKNOWN, false,   UNKNOWN, UNKNOWN, UNKNOWN,
-					UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN };
-		event = &frame;
-	}
 	board_add(&board, event);
 	analysis_add(&twins[0], event);
 	return analysis_add(&twins[1], event);
@@ -48,10 +34,11 @@ static void start(int64_t clock, double target_fps)
 
 	board = (struct board){ .target_fps = target_fps };
 	for (int i = 0; i < 2; i++) {
-		analysis_init(&twins[i], &scope, &(struct listener){ .judged = series_add });
+		analysis_init(&twins[i], &scope, &series_listener);
 		twins[i].name = "scene";
 	}
 	scene_open(tell_all, NULL, scope, PERIOD_NS);
+	scene.of_window = of_window;
 	scene_epoch(clock, true);
 }
 
@@ -155,13 +142,12 @@ static void check_views(const char *health)
 		   views.text.lines[1].text + 2);
 	assert_string_equal(views.top.lines[1].text, views.text.lines[1].text);
 	assert_string_equal(views.comparison.lines[5].text, views.text.lines[1].text);
-	seconds = json_value(crtc, "moving_s") +
-		  (board.target_fps ? json_value(crtc, "paused_s") : 0);
+	seconds = json_value(crtc, "judged_frames") / json_value(crtc, "fps");
 	for (const struct figure *figure = figures; figure->unit; figure++) {
 		if (figure->key && figure->label &&
 		    !(figure->flags & (of_window ? FIGURE_OF_DISPLAY : FIGURE_OF_WINDOW)))
 			check_figure(&views, figure, crtc,
-				     (seconds ?: json_value(crtc, "duration_s")) / 60);
+				     (seconds > 0 ? seconds : json_value(crtc, "duration_s")) / 60);
 	}
 
 	json_object_put(views.json);

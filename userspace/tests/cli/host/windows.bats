@@ -35,7 +35,7 @@ recording() {
 	presentstat report --json a.jsonl | jq -en 'input | .crtcs[0].health == "smooth"
 		and ([.windows[] | [.pid, .health, .frames, .dropped, .times]] == [[11, "uneven", 200, 0, "exact"],
 			[12, "smooth", 100, 100, "exact"], [11, "unknown", 1, 0, "exact"]])
-		and .windows[0].missed == {app: 6, gpu: 0, compositor: 0, driver: 0}
+		and .windows[0].missed == {app: 6, gpu: 0, compositor: 0, driver: 0, cpu: null}
 		and .windows[0].latency_ms.p50 == 9 and .windows[0].direct_frames == 1'
 	run -0 presentstat report a.jsonl
 	[[ $output == *'=game itself drew the frame late'*'card 0'*'1 other window drew too few'* ]]

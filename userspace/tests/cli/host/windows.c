@@ -9,7 +9,7 @@
 #define FAULT_EVERY 50
 #define FAULTS 10
 
-enum fault {
+enum mishap {
 	HEALTHY,
 	APP_STALLS,
 	GPU_IS_LATE,
@@ -51,7 +51,7 @@ static int64_t next_refresh_ns(int64_t time_ns)
 }
 
 /* A client that draws at each frame callback. Returns the refreshes that were lost. */
-static int64_t play(const struct model *model, enum fault fault, int64_t fault_ns, bool exact,
+static int64_t play(const struct model *model, enum mishap fault, int64_t fault_ns, bool exact,
 		    uint64_t seed)
 {
 	int64_t work_ns = sim_between(&seed, 200, 11000) * NS_PER_US, lost = 0;
@@ -90,7 +90,7 @@ static int64_t play(const struct model *model, enum fault fault, int64_t fault_n
 	return lost;
 }
 
-static void check_fault(enum fault fault, enum link link, bool exact)
+static void check_fault(enum mishap fault, enum link link, bool exact)
 {
 	for (uint64_t seed = 0; seed < 60; seed++) {
 		const double *missed = scene.summary.missed;
@@ -137,8 +137,8 @@ static void a_frozen_program_and_a_frozen_compositor_get_different_sentences(UNU
 	assert_says("game drew nothing in the longest pause");
 	open_window();
 	play(models, COMPOSITOR_HOLDS_CALLBACK, NS_PER_S, true, 0);
-	assert_int_equal(scene_judge(0), HEALTH_UNEVEN);
-	assert_says("The compositor kept it waiting");
+	assert_int_equal(scene_judge(0), HEALTH_STUTTERING);
+	assert_says("The compositor delayed the frames");
 }
 
 static void add_state(enum window_state_name name, int64_t after_ns, int64_t waiting_since_ns)

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+/* Sorts a stream's frames by their pace, to find those that were slow. Zeroed, it is empty. */
+#ifndef CLI_ANALYSIS_PACES_H
+#define CLI_ANALYSIS_PACES_H
+
+#include "cli/analysis/blame.h"
+
+/* Some frame times, added up. Doubles cannot overflow, whatever a recording claims. */
+struct tally {
+	double frames, ns, lost_ns, gpu_waits;
+	/* When the first began. */
+	int64_t from_ns;
+};
+
+struct paces {
+	/* Of the streams that have ended. Slow motion is what is under 20 fps, and no slowdown. */
+	struct tally slowdown, slow_motion;
+	/* Of the time lost to slowdowns, that in frames which were no motion. */
+	double crawled_ns;
+
+	/* Of the stream under way, the quickest first. */
+	struct pace_bin *bins;
+	size_t count, capacity, latest;
+	int64_t last_usual_ns, quickest_ns;
+	/* The usual frame time has jumped, and not only drifted. */
+	bool stepped;
+	/* The frames since the last pause that were no motion. */
+	struct tally crawl;
+};
+
+struct tally tally_of(const struct frame *frame);
+void tally_add(struct tally *sum, struct tally part);
+
+/* It takes every judged frame. These two add a slowdown's blame to @charges. */
+void paces_add(struct paces *paces, const struct frame *frame, bool judders,
+	       struct charges *charges);
+void paces_end_stream(struct paces *paces, struct charges *charges);
+
+#endif
