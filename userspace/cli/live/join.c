@@ -4,7 +4,7 @@
 #include "cli/event/display.h"
 #include "cli/live/join.h"
 #include "cli/util/buffer.h"
-#include "lib/wayland/join.h"
+#include "window/join.h"
 
 /* So that no recording can make sorting slow. */
 #define MOST_OUT_OF_ORDER 64

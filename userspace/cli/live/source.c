@@ -6,7 +6,7 @@
 #include "cli/live/source.h"
 #include "cli/live/x11.h"
 #include "cli/util/text.h"
-#include "lib/wayland/join.h"
+#include "window/join.h"
 
 /* By then the module has a frame's record, and the relay every answer from the same flip. */
 #define SETTLE_NS (30 * NS_PER_MS)
@@ -159,8 +159,8 @@ static void init_frame(struct event *event, const struct entry *entry)
 	frame->ready_ns = known_time(entry->ready_ns);
 }
 
-/* Returns whether it is exact. */
-static bool show(struct present *frame, const struct entry *entry, const struct reading *reading)
+static enum ps_match show(struct present *frame, const struct entry *entry,
+			  const struct reading *reading)
 {
 	bool exact;
 
@@ -170,41 +170,40 @@ static bool show(struct present *frame, const struct entry *entry, const struct 
 	/* With no commit, it is Present's, and joins only if the X server flipped to it. */
 	if ((entry->flags & ENTRY_DIRECT) || (exact && !entry->commit_ns))
 		frame->flags |= FRAME_DIRECT;
-	return exact;
+	return exact ? PS_EXACT : PS_REPORTED;
 }
 
-/* The window's next shown frame, if the compositor gave it the same time. */
-static bool find_rival(const struct source *source, const struct entry *entry, struct entry *rival)
+/* The window's next shown frame, if the compositor gave it the same flip. */
+static enum ps_match find_rival(const struct source *source, const struct reading *reading,
+				const struct entry *entry)
 {
+	struct entry next;
+
 	for (uint64_t ahead = 1; ahead <= LOOK_AHEAD &&
-				 journal_read(source->journal, source->position + ahead, rival) &&
-				 rival->time_ns < entry->time_ns + SETTLE_NS;
+				 journal_read(source->journal, source->position + ahead, &next) &&
+				 next.time_ns < entry->time_ns + SETTLE_NS;
 	     ahead++) {
-		if (rival->window == entry->window && rival->kind == ENTRY_SHOWN)
-			return rival->display_ns == entry->display_ns;
+		if (next.window != entry->window || next.kind != ENTRY_SHOWN)
+			continue;
+		if (!ps_same_flip(next.display_ns, entry->display_ns))
+			break;
+		return show(&(struct present){ .submit_ns = known_time(next.commit_ns) }, &next,
+			    reading);
 	}
-	return false;
+	return PS_NO_FRAME;
 }
 
 static void settle_outcome(const struct source *source, const struct reading *reading,
 			   struct followed *window, const struct entry *entry,
 			   struct present *frame)
 {
-	struct present shown = *frame, other = *frame;
-	bool exact = show(&shown, entry, reading);
-	struct entry rival;
+	struct present shown = *frame;
+	enum ps_match own = show(&shown, entry, reading);
 
-	/* Hyprland answers at a flip even for a frame that came after it. */
-	if (entry->display_ns == window->last_display_ns || shown.display_ns <= frame->submit_ns) {
-		frame->outcome = PRESENTSTAT_OUTCOME_UNOBSERVED;
+	frame->outcome = ps_outcome(frame->submit_ns, shown.display_ns, window->last_display_ns,
+				    own, find_rival(source, reading, entry));
+	if (frame->outcome != PRESENTSTAT_OUTCOME_SHOWN)
 		return;
-	}
-	if (find_rival(source, entry, &rival)) {
-		other.submit_ns = known_time(rival.commit_ns);
-		frame->outcome = PRESENTSTAT_OUTCOME_SUPERSEDED;
-		if (ps_later_frame_was_shown(exact, show(&other, &rival, reading)))
-			return;
-	}
 	window->last_display_ns = entry->display_ns;
 	*frame = shown;
 }

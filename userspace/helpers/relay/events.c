@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: MIT
-#include <presentstat.h>
 #include <string.h>
-#include <time.h>
 
-#include "common/units.h"
 #include "helpers/relay/protocol.h"
 #include "helpers/relay/surface.h"
+#include "window/join.h"
 
 /* Another clock drifts from ours, or is set. */
 #define OFFSET_LIFE_NS (NS_PER_S / 10)
-#define LONGEST_PERIOD_NS NS_PER_S
 #define SPARE_IDS 16
 
 #define PRESENTATION_NAME "wp_presentation"
@@ -82,21 +79,14 @@ static void follow_registry(struct client *client, const struct message *message
 	}
 }
 
-/* Returns 0 for a time that cannot be right. */
 static int64_t to_our_clock(struct client *client, const uint32_t *time)
 {
-	int64_t time_ns = time[1] * NS_PER_S + time[2];
-
-	if (time[0] || time[2] >= NS_PER_S || client->clock < 0)
-		return 0;
-	if (client->clock == CLOCK_MONOTONIC)
-		return time_ns;
 	if (!client->offset_at_ns || client->now_ns - client->offset_at_ns > OFFSET_LIFE_NS) {
 		if (presentstat_clock_offset(client->clock, &client->offset_ns))
 			return 0;
 		client->offset_at_ns = client->now_ns;
 	}
-	return time_ns - client->offset_ns;
+	return ps_feedback_time_ns(time, client->offset_ns, client->now_ns);
 }
 
 static void follow_feedback(struct client *client, struct object *feedback,
@@ -107,12 +97,8 @@ static void follow_feedback(struct client *client, struct object *feedback,
 
 	if (message->opcode == FEEDBACK_PRESENTED && message->words >= 7) {
 		answer.display_ns = to_our_clock(client, arguments);
-		/* A prediction may lie a little ahead. */
-		answer.kind =
-			answer.display_ns > 0 && answer.display_ns < client->now_ns + NS_PER_S ?
-				ENTRY_SHOWN :
-				ENTRY_UNOBSERVED;
-		answer.period_ns = arguments[3] <= LONGEST_PERIOD_NS ? arguments[3] : 0;
+		answer.kind = answer.display_ns ? ENTRY_SHOWN : ENTRY_UNOBSERVED;
+		answer.period_ns = ps_feedback_period_ns(arguments[3]);
 		answer.flags = arguments[6] & KIND_ZERO_COPY ? ENTRY_DIRECT : 0;
 	} else if (message->opcode != FEEDBACK_DISCARDED) {
 		return;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "wayland/join.h"
 #include "wayland/window.h"
 
 #define USUAL_PERIOD_NS (NS_PER_S / 60)
@@ -117,7 +116,8 @@ static bool search_card(struct presentstat *card, struct search *search)
 	return search->found.outcome;
 }
 
-bool ps_join(struct presentstat_window *window, struct ps_frame *frame, struct ps_place *place)
+enum ps_match ps_join(struct presentstat_window *window, struct ps_frame *frame,
+		      struct ps_place *place)
 {
 	struct presentstat *card = window->place.card;
 	struct search search = { .frame = frame };
@@ -129,7 +129,7 @@ bool ps_join(struct presentstat_window *window, struct ps_frame *frame, struct p
 		joined = card != window->place.card && search_card(card, &search);
 	}
 	if (!joined)
-		return false;
+		return PS_REPORTED;
 	*place = (struct ps_place){ .card = card,
 				    .crtc_id = found->header.crtc_id,
 				    .card_epoch = found->epoch,
@@ -142,7 +142,7 @@ bool ps_join(struct presentstat_window *window, struct ps_frame *frame, struct p
 			      (place->counted ? PRESENTSTAT_WINDOW_FRAME_REFRESH_VALID : 0);
 	frame->facts.refresh = place->counted ? found->refresh : 0;
 	frame->period_ns = found->valid & PRESENTSTAT_VALID_PERIOD ? (int64_t)found->period_ns : 0;
-	return true;
+	return PS_EXACT;
 }
 
 /* A frame that the module did not see is taken to be where the last one was, unless its output or

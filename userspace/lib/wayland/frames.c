@@ -2,19 +2,7 @@
 /* Asks the compositor about each frame, and takes its answers in the order of the frames. */
 #include <errno.h>
 
-#include "wayland/join.h"
 #include "wayland/window.h"
-
-/* Returns 0 for a time that cannot be right. */
-static int64_t to_our_clock(const struct presentstat_window *window, const union wl_argument *time)
-{
-	int64_t offset_ns;
-
-	if (time[0].u || time[2].u >= NS_PER_S ||
-	    presentstat_clock_offset(window->clock, &offset_ns))
-		return 0;
-	return time[1].u * NS_PER_S + time[2].u - offset_ns;
-}
 
 /* Ends @proxy, or with NULL all of them. Returns whether any is left. */
 static bool end_feedback(struct ps_frame *frame, const struct wl_proxy *proxy)
@@ -35,6 +23,7 @@ static int take_feedback(const void *unused, void *proxy, uint32_t opcode,
 			 const struct wl_message *message, union wl_argument *arguments)
 {
 	struct ps_frame *frame = wl_proxy_get_user_data(proxy);
+	int64_t offset_ns;
 
 	(void)unused;
 	(void)message;
@@ -44,8 +33,11 @@ static int take_feedback(const void *unused, void *proxy, uint32_t opcode,
 		frame->answer = PRESENTSTAT_OUTCOME_SUPERSEDED;
 	if (opcode != PS_FEEDBACK_PRESENTED)
 		return 0;
-	frame->facts.display_ns = to_our_clock(frame->window, arguments);
-	frame->period_ns = arguments[3].u <= NS_PER_S ? arguments[3].u : 0;
+	if (!presentstat_clock_offset(frame->window->clock, &offset_ns))
+		frame->facts.display_ns = ps_feedback_time_ns(
+			(uint32_t[]){ arguments[0].u, arguments[1].u, arguments[2].u }, offset_ns,
+			presentstat_now_ns());
+	frame->period_ns = ps_feedback_period_ns(arguments[3].u);
 	frame->synced = arguments[6].u & PS_FEEDBACK_VSYNC;
 	frame->facts.flags =
 		arguments[6].u & PS_FEEDBACK_ZERO_COPY ? PRESENTSTAT_WINDOW_FRAME_DIRECT : 0;
@@ -107,21 +99,18 @@ static struct ps_frame *next_shown(struct presentstat_window *window)
 
 static enum presentstat_outcome show(struct presentstat_window *window, struct ps_frame *frame)
 {
-	int64_t time_ns = ps_join_earliest_ns(frame->facts.display_ns);
 	const struct ps_frame *next = next_shown(window);
 	struct ps_place place = { 0 };
-	bool exact;
+	enum ps_match own = ps_join(window, frame, &place), rival = PS_NO_FRAME;
+	enum presentstat_outcome outcome;
 
-	if (time_ns == ps_join_earliest_ns(window->shown.display_ns))
-		return PRESENTSTAT_OUTCOME_UNOBSERVED;
-	exact = ps_join(window, frame, &place);
-	if (next && ps_join_earliest_ns(next->facts.display_ns) == time_ns) {
-		struct ps_frame rival = *next;
-
-		if (ps_later_frame_was_shown(exact,
-					     ps_join(window, &rival, &(struct ps_place){ 0 })))
-			return PRESENTSTAT_OUTCOME_SUPERSEDED;
-	}
+	if (next && ps_same_flip(next->facts.display_ns, frame->facts.display_ns))
+		rival = ps_join(window, &(struct ps_frame){ .facts = next->facts },
+				&(struct ps_place){ 0 });
+	outcome = ps_outcome(frame->facts.present_ns, frame->facts.display_ns,
+			     window->shown.display_ns, own, rival);
+	if (outcome != PRESENTSTAT_OUTCOME_SHOWN)
+		return outcome;
 	ps_arrive(window, frame, &place);
 	window->frames_shown++;
 	window->shown = frame->facts;

@@ -7,11 +7,11 @@
 #include <presentstat-wayland.h>
 #include <pthread.h>
 
-#include "common/units.h"
 #include "pacing/calls.h"
 #include "pacing/pacer.h"
 #include "kms/stall.h"
 #include "wayland/protocols.h"
+#include "window/join.h"
 
 #define PS_MAX_CARDS 16
 /* One for the frame's commit, and the rest for commits with no buffer. */
@@ -123,9 +123,9 @@ void ps_disconnect(struct presentstat_window *window);
 /* display.c */
 void ps_open_cards(struct presentstat_window *window);
 void ps_close_cards(struct presentstat_window *window);
-/* For a frame that the compositor says was shown: looks for its record. Returns whether it is
- * exact. */
-bool ps_join(struct presentstat_window *window, struct ps_frame *frame, struct ps_place *place);
+/* For a frame that the compositor says was shown: looks for its record. */
+enum ps_match ps_join(struct presentstat_window *window, struct ps_frame *frame,
+		      struct ps_place *place);
 /* Moves the window, its grid and its count of refreshes to a frame that was shown at @place. */
 void ps_arrive(struct presentstat_window *window, const struct ps_frame *frame,
 	       const struct ps_place *place);

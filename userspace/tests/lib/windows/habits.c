@@ -92,6 +92,14 @@ static void a_predicted_time_is_only_reported(void **state)
 	assert_bits_set(show(1).flags, PRESENTSTAT_SAMPLE_REPORTED);
 }
 
+static void a_time_in_the_future_is_refused(void **state)
+{
+	(void)state;
+	assert_true(start("wrong-clock"));
+	commit(1);
+	assert_int_equal(wait_for(1).outcome, PRESENTSTAT_OUTCOME_UNOBSERVED);
+}
+
 static void a_frame_outlives_an_empty_commit_if_it_is_named_again(void **state)
 {
 	(void)state;
@@ -131,6 +139,7 @@ int main(void)
 		cmocka_unit_test_teardown(a_compositor_with_no_feedback_is_refused, stop),
 		cmocka_unit_test_teardown(of_two_frames_that_are_both_called_shown_one_was, stop),
 		cmocka_unit_test_teardown(a_predicted_time_is_only_reported, stop),
+		cmocka_unit_test_teardown(a_time_in_the_future_is_refused, stop),
 		cmocka_unit_test_teardown(a_frame_outlives_an_empty_commit_if_it_is_named_again,
 					  stop),
 		cmocka_unit_test_teardown(frames_that_tear_do_not_pass_for_vblanks, stop),

@@ -157,7 +157,7 @@ static void frames_are_written_in_order(UNUSED void **state)
 static void a_time_that_cannot_be_right_is_not_given(UNUSED void **state)
 {
 	wire_connect(5);
-	present(commit(SURFACE, true), UINT32_MAX);
+	present(commit(SURFACE, true), presentstat_now_ns() / 1000000000 + 3);
 	expect(ENTRY_UNOBSERVED, 1);
 }
 
