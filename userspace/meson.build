@@ -24,6 +24,7 @@ install_headers('include/presentstat.h', 'include/presentstat-pacer.h',
   'include/presentstat-queue.h', 'include/presentstat-reporter.h')
 install_headers('../uapi/linux/presentstat.h', subdir: 'linux')
 
+subdir('protocols')
 subdir('lib')
 subdir('helpers')
 subdir('cli')

@@ -7,17 +7,8 @@ program = declare_dependency(
 )
 in_window = []
 if wayland_client.found()
-  wayland_protocols = dependency('wayland-protocols').get_variable('pkgdatadir')
-  scanner = find_program('wayland-scanner')
-  xdg_shell_sources = []
-  foreach kind, output : {'private-code': 'xdg-shell.c', 'client-header': 'xdg-shell-client.h'}
-    xdg_shell_sources += custom_target(output, output: output,
-      input: wayland_protocols / 'stable/xdg-shell/xdg-shell.xml',
-      command: [scanner, kind, '@INPUT@', '@OUTPUT@'])
-  endforeach
-  xdg_shell = declare_dependency(sources: xdg_shell_sources, include_directories: '.',
-    dependencies: libpresentstat_wayland)
-  plain_window = declare_dependency(sources: 'pace/window/window.c', dependencies: xdg_shell)
+  plain_window = declare_dependency(sources: 'pace/window/toplevel.c',
+    dependencies: [libpresentstat_wayland, protocols])
   in_window = declare_dependency(sources: 'pace/window/loop.c', compile_args: '-DWITH_WINDOW',
     dependencies: plain_window)
 endif

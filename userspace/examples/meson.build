@@ -3,7 +3,8 @@ executable('ioctls', 'ioctls.c', include_directories: public_includes)
 executable('statistics', 'statistics.c', dependencies: libpresentstat)
 if wayland_client.found()
   # A listener has to take arguments that it does not need.
-  executable('window', 'wayland/window.c', c_args: '-Wno-unused-parameter', dependencies: xdg_shell)
+  executable('window', 'wayland/window.c', c_args: '-Wno-unused-parameter',
+    dependencies: [libpresentstat_wayland, protocols])
 endif
 if get_option('tests')
   executable('window-sdl', 'wayland/window-sdl.c',

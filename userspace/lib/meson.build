@@ -61,14 +61,15 @@ import('pkgconfig').generate(library,
   description: 'Present statistics, frame pacing and frame reports for DRM displays',
 )
 
-subdir('wayland')
+window_sources = files('wayland/connection.c', 'wayland/display.c', 'wayland/frames.c',
+  'wayland/pacer.c', 'wayland/wait.c', 'wayland/window.c')
 # It takes the state machines from the archive, and all that is public from libpresentstat.
 window_library = shared_library('presentstat-wayland', window_sources,
   link_with: [library, library_objects],
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'wayland/libpresentstat-wayland.map',
   link_depends: 'wayland/libpresentstat-wayland.map',
   include_directories: library_includes,
-  dependencies: [wayland_client, threads],
+  dependencies: [protocols, wayland_client, threads],
   version: meson.project_version(),
   soversion: 0,
   install: true,

@@ -3,40 +3,23 @@
 
 #include "helpers/relay/protocol.h"
 #include "helpers/relay/surface.h"
+#include "protocols/opcodes.h"
 #include "window/join.h"
 
 /* Another clock drifts from ours, or is set. */
 #define OFFSET_LIFE_NS (NS_PER_S / 10)
 #define SPARE_IDS 16
 
-#define PRESENTATION_NAME "wp_presentation"
-#define KIND_ZERO_COPY 0x8
-#define STATE_SUSPENDED 9
-
-enum {
-	DISPLAY_DELETE_ID = 1,
-	REGISTRY_BIND = 0,
-	REGISTRY_GLOBAL = 0,
-	REGISTRY_GLOBAL_REMOVE,
-	SURFACE_ENTER = 0,
-	SURFACE_LEAVE,
-	TOPLEVEL_CONFIGURE = 0,
-	PARAMS_CREATED = 0,
-	PRESENTATION_CLOCK_ID = 0,
-	FEEDBACK_PRESENTED = 1,
-	FEEDBACK_DISCARDED
-};
-
 /* Version 1, since it gives no period under variable refresh, where frames keep to none. */
 static bool bind_presentation(struct client *client, uint32_t id)
 {
-	uint32_t arguments[8] = { client->global, sizeof(PRESENTATION_NAME), [6] = 1, id };
+	uint32_t arguments[8] = { client->global, sizeof(WP_PRESENTATION_STRING), [6] = 1, id };
 
 	if (!object_add(client, id, KIND_PRESENTATION))
 		return false;
-	memcpy(&arguments[2], PRESENTATION_NAME, sizeof(PRESENTATION_NAME));
+	memcpy(&arguments[2], WP_PRESENTATION_STRING, sizeof(WP_PRESENTATION_STRING));
 	channel_queue(client->to_server,
-		      &(struct message){ client->registry, REGISTRY_BIND, 8, arguments });
+		      &(struct message){ client->registry, WL_REGISTRY_BIND, 8, arguments });
 	client->presentation = id;
 	client->clock = -1;
 	return true;
@@ -67,13 +50,14 @@ static bool delete_id(struct client *client, uint32_t id)
 
 static void follow_registry(struct client *client, const struct message *message)
 {
-	const char *name = message->opcode == REGISTRY_GLOBAL ? message_string(message, 1) : NULL;
+	const char *name =
+		message->opcode == WL_REGISTRY_GLOBAL ? message_string(message, 1) : NULL;
 
-	if (name && !strcmp(name, PRESENTATION_NAME)) {
+	if (name && !strcmp(name, WP_PRESENTATION_STRING)) {
 		client->was_offered = true;
 		client->registry = message->object;
 		client->global = message->arguments[0];
-	} else if (message->opcode == REGISTRY_GLOBAL_REMOVE && message->words &&
+	} else if (message->opcode == WL_REGISTRY_GLOBAL_REMOVE && message->words &&
 		   message->arguments[0] == client->global) {
 		client->registry = 0;
 	}
@@ -95,12 +79,13 @@ static void follow_feedback(struct client *client, struct object *feedback,
 	const uint32_t *arguments = message->arguments;
 	struct entry answer = { .kind = ENTRY_DISCARDED };
 
-	if (message->opcode == FEEDBACK_PRESENTED && message->words >= 7) {
+	if (message->opcode == WP_PRESENTATION_FEEDBACK_PRESENTED && message->words >= 7) {
 		answer.display_ns = to_our_clock(client, arguments);
 		answer.kind = answer.display_ns ? ENTRY_SHOWN : ENTRY_UNOBSERVED;
 		answer.period_ns = ps_feedback_period_ns(arguments[3]);
-		answer.flags = arguments[6] & KIND_ZERO_COPY ? ENTRY_DIRECT : 0;
-	} else if (message->opcode != FEEDBACK_DISCARDED) {
+		answer.flags =
+			arguments[6] & WP_PRESENTATION_FEEDBACK_KIND_ZERO_COPY ? ENTRY_DIRECT : 0;
+	} else if (message->opcode != WP_PRESENTATION_FEEDBACK_DISCARDED) {
 		return;
 	}
 	if (feedback->frame)
@@ -110,7 +95,7 @@ static void follow_feedback(struct client *client, struct object *feedback,
 static bool is_suspended(const struct message *configure)
 {
 	for (uint32_t i = 3; i < configure->words && i - 3 < configure->arguments[2] / 4; i++) {
-		if (configure->arguments[i] == STATE_SUSPENDED)
+		if (configure->arguments[i] == XDG_TOPLEVEL_STATE_SUSPENDED)
 			return true;
 	}
 	return false;
@@ -124,11 +109,11 @@ static void follow_surface(struct client *client, const struct object *object,
 
 	if (object->kind == KIND_CALLBACK)
 		surface_called_back(client, object);
-	else if (object->kind == KIND_TOPLEVEL && message->opcode == TOPLEVEL_CONFIGURE)
+	else if (object->kind == KIND_TOPLEVEL && message->opcode == XDG_TOPLEVEL_CONFIGURE)
 		hidden = is_suspended(message);
-	else if (object->kind == KIND_SURFACE && message->opcode == SURFACE_ENTER)
+	else if (object->kind == KIND_SURFACE && message->opcode == WL_SURFACE_ENTER)
 		surface->outputs++;
-	else if (object->kind == KIND_SURFACE && message->opcode == SURFACE_LEAVE)
+	else if (object->kind == KIND_SURFACE && message->opcode == WL_SURFACE_LEAVE)
 		hidden = surface->outputs && !--surface->outputs;
 	if (hidden)
 		surface_hide(client, surface);
@@ -154,17 +139,17 @@ bool follow_event(struct client *client, const struct message *message)
 
 	switch (object ? object->kind : KIND_NONE) {
 	case KIND_DISPLAY:
-		return opcode != DISPLAY_DELETE_ID || !message->words ||
+		return opcode != WL_DISPLAY_DELETE_ID || !message->words ||
 		       !delete_id(client, message->arguments[0]);
 	case KIND_REGISTRY:
 		follow_registry(client, message);
 		return true;
 	case KIND_PARAMS:
-		if (opcode == PARAMS_CREATED && message->words)
+		if (opcode == ZWP_LINUX_BUFFER_PARAMS_V1_CREATED && message->words)
 			take_created_buffer(client, object, message->arguments[0]);
 		return true;
 	case KIND_PRESENTATION:
-		if (opcode == PRESENTATION_CLOCK_ID && message->words)
+		if (opcode == WP_PRESENTATION_CLOCK_ID && message->words)
 			client->clock = (int)message->arguments[0];
 		return false;
 	case KIND_FEEDBACK:

@@ -3,6 +3,7 @@
 
 #include "helpers/relay/protocol.h"
 #include "helpers/relay/surface.h"
+#include "protocols/opcodes.h"
 
 #define OPCODES 7
 #define FIRST_SERVER_ID 0xff000000
@@ -53,15 +54,15 @@ static struct object *make(struct client *client, uint32_t id, enum kind kind)
 static void bind(const struct call *call)
 {
 	static const char *const interfaces[KIND_COUNT] = {
-		[KIND_FIXES] = "wl_fixes",
-		[KIND_COMPOSITOR] = "wl_compositor",
-		[KIND_SUBCOMPOSITOR] = "wl_subcompositor",
-		[KIND_SEAT] = "wl_seat",
-		[KIND_WM_BASE] = "xdg_wm_base",
-		[KIND_SHM] = "wl_shm",
-		[KIND_DMABUF] = "zwp_linux_dmabuf_v1",
-		[KIND_SYNCOBJ] = "wp_linux_drm_syncobj_manager_v1",
-		[KIND_EXPLICIT_SYNC] = "zwp_linux_explicit_synchronization_v1",
+		[KIND_FIXES] = WL_FIXES_STRING,
+		[KIND_COMPOSITOR] = WL_COMPOSITOR_STRING,
+		[KIND_SUBCOMPOSITOR] = WL_SUBCOMPOSITOR_STRING,
+		[KIND_SEAT] = WL_SEAT_STRING,
+		[KIND_WM_BASE] = XDG_WM_BASE_STRING,
+		[KIND_SHM] = WL_SHM_STRING,
+		[KIND_DMABUF] = ZWP_LINUX_DMABUF_V1_STRING,
+		[KIND_SYNCOBJ] = WP_LINUX_DRM_SYNCOBJ_MANAGER_V1_STRING,
+		[KIND_EXPLICIT_SYNC] = ZWP_LINUX_EXPLICIT_SYNCHRONIZATION_V1_STRING,
 	};
 	const char *name = message_string(call->message, 1);
 
@@ -218,39 +219,51 @@ static void set_acquire_fence(const struct call *call)
 }
 
 /* By kind and opcode. A file takes no room in a message. */
+/* clang-format off */
 static const struct rule rules[KIND_COUNT][OPCODES] = {
-	[KIND_DISPLAY][0] = { 1, .makes = KIND_CALLBACK },
-	[KIND_DISPLAY][1] = { 1, .makes = KIND_REGISTRY },
-	[KIND_REGISTRY][0] = { 5, .follow = bind },
-	[KIND_FIXES][1] = { 1, .follow = destroy_registry },
-	[KIND_COMPOSITOR][0] = { 1, KIND_SURFACE, .follow = create_surface },
-	[KIND_SURFACE][1] = { 3, .on_surface = attach },
-	[KIND_SURFACE][3] = { 1, KIND_CALLBACK, .on_surface = frame },
-	[KIND_SURFACE][6] = { 0, .on_surface = commit },
-	[KIND_SUBCOMPOSITOR][1] = { 3, KIND_SUBSURFACE, true, .on_surface = get_subsurface },
-	[KIND_SUBSURFACE][0] = { 0, .on_surface = destroy_subsurface },
-	[KIND_SUBSURFACE][4] = { 0, .on_surface = set_sync },
-	[KIND_SUBSURFACE][5] = { 0, .on_surface = set_desync },
-	[KIND_SEAT][0] = { 1, .makes = KIND_POINTER },
-	[KIND_POINTER][0] = { 4, .follow = set_cursor },
-	[KIND_WM_BASE][2] = { 2, KIND_XDG_SURFACE, .names_surface = true },
-	[KIND_XDG_SURFACE][1] = { 1, .makes = KIND_TOPLEVEL },
-	[KIND_XDG_SURFACE][2] = { 3, .on_surface = get_popup },
-	[KIND_TOPLEVEL][0] = { 0, .on_surface = hide },
-	[KIND_TOPLEVEL][2] = { 1, .on_surface = set_title },
-	[KIND_SHM][0] = { 2, .makes = KIND_POOL },
-	[KIND_POOL][0] = { 6, KIND_SHM_BUFFER, .follow = create_shm_buffer },
-	[KIND_DMABUF][1] = { 1, .makes = KIND_PARAMS },
-	[KIND_PARAMS][1] = { 5, .follow = add_plane },
-	[KIND_PARAMS][2] = { 4, .follow = create },
-	[KIND_PARAMS][3] = { 5, KIND_DMABUF_BUFFER, .follow = create_immed },
-	[KIND_DMABUF_BUFFER][0] = { 0, .follow = destroy_buffer },
-	[KIND_SYNCOBJ][1] = { 2, KIND_SYNCOBJ_SURFACE, .names_surface = true },
-	[KIND_SYNCOBJ][2] = { 1, KIND_TIMELINE, .follow = import_timeline },
-	[KIND_SYNCOBJ_SURFACE][1] = { 3, .on_surface = set_acquire_point },
-	[KIND_EXPLICIT_SYNC][1] = { 2, KIND_SYNC_SURFACE, .names_surface = true },
-	[KIND_SYNC_SURFACE][1] = { 0, .on_surface = set_acquire_fence },
+	[KIND_DISPLAY][WL_DISPLAY_SYNC] = { 1, .makes = KIND_CALLBACK },
+	[KIND_DISPLAY][WL_DISPLAY_GET_REGISTRY] = { 1, .makes = KIND_REGISTRY },
+	[KIND_REGISTRY][WL_REGISTRY_BIND] = { 5, .follow = bind },
+	[KIND_FIXES][WL_FIXES_DESTROY_REGISTRY] = { 1, .follow = destroy_registry },
+	[KIND_COMPOSITOR][WL_COMPOSITOR_CREATE_SURFACE] =
+		{ 1, KIND_SURFACE, .follow = create_surface },
+	[KIND_SURFACE][WL_SURFACE_ATTACH] = { 3, .on_surface = attach },
+	[KIND_SURFACE][WL_SURFACE_FRAME] = { 1, KIND_CALLBACK, .on_surface = frame },
+	[KIND_SURFACE][WL_SURFACE_COMMIT] = { 0, .on_surface = commit },
+	[KIND_SUBCOMPOSITOR][WL_SUBCOMPOSITOR_GET_SUBSURFACE] =
+		{ 3, KIND_SUBSURFACE, true, .on_surface = get_subsurface },
+	[KIND_SUBSURFACE][WL_SUBSURFACE_DESTROY] = { 0, .on_surface = destroy_subsurface },
+	[KIND_SUBSURFACE][WL_SUBSURFACE_SET_SYNC] = { 0, .on_surface = set_sync },
+	[KIND_SUBSURFACE][WL_SUBSURFACE_SET_DESYNC] = { 0, .on_surface = set_desync },
+	[KIND_SEAT][WL_SEAT_GET_POINTER] = { 1, .makes = KIND_POINTER },
+	[KIND_POINTER][WL_POINTER_SET_CURSOR] = { 4, .follow = set_cursor },
+	[KIND_WM_BASE][XDG_WM_BASE_GET_XDG_SURFACE] =
+		{ 2, KIND_XDG_SURFACE, .names_surface = true },
+	[KIND_XDG_SURFACE][XDG_SURFACE_GET_TOPLEVEL] = { 1, .makes = KIND_TOPLEVEL },
+	[KIND_XDG_SURFACE][XDG_SURFACE_GET_POPUP] = { 3, .on_surface = get_popup },
+	[KIND_TOPLEVEL][XDG_TOPLEVEL_DESTROY] = { 0, .on_surface = hide },
+	[KIND_TOPLEVEL][XDG_TOPLEVEL_SET_TITLE] = { 1, .on_surface = set_title },
+	[KIND_SHM][WL_SHM_CREATE_POOL] = { 2, .makes = KIND_POOL },
+	[KIND_POOL][WL_SHM_POOL_CREATE_BUFFER] =
+		{ 6, KIND_SHM_BUFFER, .follow = create_shm_buffer },
+	[KIND_DMABUF][ZWP_LINUX_DMABUF_V1_CREATE_PARAMS] = { 1, .makes = KIND_PARAMS },
+	[KIND_PARAMS][ZWP_LINUX_BUFFER_PARAMS_V1_ADD] = { 5, .follow = add_plane },
+	[KIND_PARAMS][ZWP_LINUX_BUFFER_PARAMS_V1_CREATE] = { 4, .follow = create },
+	[KIND_PARAMS][ZWP_LINUX_BUFFER_PARAMS_V1_CREATE_IMMED] =
+		{ 5, KIND_DMABUF_BUFFER, .follow = create_immed },
+	[KIND_DMABUF_BUFFER][WL_BUFFER_DESTROY] = { 0, .follow = destroy_buffer },
+	[KIND_SYNCOBJ][WP_LINUX_DRM_SYNCOBJ_MANAGER_V1_GET_SURFACE] =
+		{ 2, KIND_SYNCOBJ_SURFACE, .names_surface = true },
+	[KIND_SYNCOBJ][WP_LINUX_DRM_SYNCOBJ_MANAGER_V1_IMPORT_TIMELINE] =
+		{ 1, KIND_TIMELINE, .follow = import_timeline },
+	[KIND_SYNCOBJ_SURFACE][WP_LINUX_DRM_SYNCOBJ_SURFACE_V1_SET_ACQUIRE_POINT] =
+		{ 3, .on_surface = set_acquire_point },
+	[KIND_EXPLICIT_SYNC][ZWP_LINUX_EXPLICIT_SYNCHRONIZATION_V1_GET_SYNCHRONIZATION] =
+		{ 2, KIND_SYNC_SURFACE, .names_surface = true },
+	[KIND_SYNC_SURFACE][ZWP_LINUX_SURFACE_SYNCHRONIZATION_V1_SET_ACQUIRE_FENCE] =
+		{ 0, .on_surface = set_acquire_fence },
 };
+/* clang-format on */
 
 /* Returns whether the call goes on, now with the new object. */
 static bool make_for(struct call *call, const struct rule *rule)

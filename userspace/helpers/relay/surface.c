@@ -5,13 +5,13 @@
 #include <sys/param.h>
 
 #include "helpers/relay/surface.h"
+#include "protocols/opcodes.h"
 
 #define MAX_DEPTH 16
 /* Of one connection, that wait for an answer or behind a frame that does. */
 #define MAX_FRAMES 8192
 /* weston keeps every request of a hidden window, which must not use up the ids. */
 #define MAX_ASKS 4
-#define PRESENTATION_FEEDBACK 1
 
 struct frame {
 	struct entry entry;
@@ -186,7 +186,7 @@ static bool ask(struct client *client, struct surface *surface, struct frame *fr
 	feedback->frame = frame;
 	frame->asks++;
 	channel_queue(client->to_server,
-		      &(struct message){ client->presentation, PRESENTATION_FEEDBACK, 2,
+		      &(struct message){ client->presentation, WP_PRESENTATION_FEEDBACK, 2,
 					 (uint32_t[]){ surface->id, id } });
 	return true;
 }

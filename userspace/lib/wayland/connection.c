@@ -3,34 +3,31 @@
 #include <errno.h>
 #include <string.h>
 
+#include "tearing-client.h"
 #include "wayland/window.h"
 
-static int take_clock(const void *unused, void *proxy, uint32_t opcode,
-		      const struct wl_message *message, union wl_argument *arguments)
+static void take_clock(void *window, struct wp_presentation *presentation, uint32_t clock)
 {
-	struct presentstat_window *window = wl_proxy_get_user_data(proxy);
-
-	(void)unused;
-	(void)opcode;
-	(void)message;
-	window->clock = (int)arguments[0].u;
-	return 0;
+	(void)presentation;
+	((struct presentstat_window *)window)->clock = (int)clock;
 }
 
 /* No wl_output, since the caller's surface would then be told that it has entered that one too. */
 static void take_global(void *data, struct wl_registry *registry, uint32_t name,
 			const char *interface, uint32_t version)
 {
+	static const struct wp_presentation_listener listener = { take_clock };
+	const struct wl_interface *tearing = &wp_tearing_control_manager_v1_interface;
 	struct presentstat_window *window = data;
 
 	(void)version;
-	if (!window->tearing_manager && !strcmp(interface, ps_tearing_manager.name))
-		window->tearing_manager = wl_registry_bind(registry, name, &ps_tearing_manager, 1);
-	if (window->presentation || strcmp(interface, ps_presentation.name) != 0)
+	if (!window->tearing_manager && !strcmp(interface, tearing->name))
+		window->tearing_manager = wl_registry_bind(registry, name, tearing, 1);
+	if (window->presentation || strcmp(interface, wp_presentation_interface.name) != 0)
 		return;
-	window->presentation = wl_registry_bind(registry, name, &ps_presentation, 1);
+	window->presentation = wl_registry_bind(registry, name, &wp_presentation_interface, 1);
 	if (window->presentation)
-		wl_proxy_add_dispatcher(window->presentation, take_clock, NULL, window);
+		wp_presentation_add_listener(window->presentation, &listener, window);
 }
 
 static void ignore_removal(void *data, struct wl_registry *registry, uint32_t name)
@@ -60,17 +57,14 @@ int ps_connect(struct presentstat_window *window)
 	return err ?: window->presentation ? 0 : -EPROTONOSUPPORT;
 }
 
-static void destroy(struct wl_proxy *proxy, uint32_t opcode)
-{
-	if (proxy)
-		wl_proxy_marshal_flags(proxy, opcode, NULL, 1, WL_MARSHAL_FLAG_DESTROY);
-}
-
 void ps_disconnect(struct presentstat_window *window)
 {
-	destroy(window->tearing, PS_TEARING_DESTROY);
-	destroy(window->tearing_manager, PS_TEARING_MANAGER_DESTROY);
-	destroy(window->presentation, PS_PRESENTATION_DESTROY);
+	if (window->tearing)
+		wp_tearing_control_v1_destroy(window->tearing);
+	if (window->tearing_manager)
+		wp_tearing_control_manager_v1_destroy(window->tearing_manager);
+	if (window->presentation)
+		wp_presentation_destroy(window->presentation);
 	if (window->ping)
 		wl_callback_destroy(window->ping);
 	if (window->own_display)

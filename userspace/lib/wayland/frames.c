@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "wayland/window.h"
+#include "protocols/opcodes.h"
 
 /* Ends @proxy, or with NULL all of them. Returns whether any is left. */
 static bool end_feedback(struct ps_frame *frame, const struct wl_proxy *proxy)
@@ -27,20 +28,21 @@ static int take_feedback(const void *unused, void *proxy, uint32_t opcode,
 
 	(void)unused;
 	(void)message;
-	if (opcode == PS_FEEDBACK_SYNC_OUTPUT && !frame->output)
+	if (opcode == WP_PRESENTATION_FEEDBACK_SYNC_OUTPUT && !frame->output)
 		frame->output = arguments[0].o;
-	if (opcode == PS_FEEDBACK_DISCARDED && !end_feedback(frame, proxy))
+	if (opcode == WP_PRESENTATION_FEEDBACK_DISCARDED && !end_feedback(frame, proxy))
 		frame->answer = PRESENTSTAT_OUTCOME_SUPERSEDED;
-	if (opcode != PS_FEEDBACK_PRESENTED)
+	if (opcode != WP_PRESENTATION_FEEDBACK_PRESENTED)
 		return 0;
 	if (!presentstat_clock_offset(frame->window->clock, &offset_ns))
 		frame->facts.display_ns = ps_feedback_time_ns(
 			(uint32_t[]){ arguments[0].u, arguments[1].u, arguments[2].u }, offset_ns,
 			presentstat_now_ns());
 	frame->period_ns = ps_feedback_period_ns(arguments[3].u);
-	frame->synced = arguments[6].u & PS_FEEDBACK_VSYNC;
-	frame->facts.flags =
-		arguments[6].u & PS_FEEDBACK_ZERO_COPY ? PRESENTSTAT_WINDOW_FRAME_DIRECT : 0;
+	frame->synced = arguments[6].u & WP_PRESENTATION_FEEDBACK_KIND_VSYNC;
+	frame->facts.flags = arguments[6].u & WP_PRESENTATION_FEEDBACK_KIND_ZERO_COPY ?
+				     PRESENTSTAT_WINDOW_FRAME_DIRECT :
+				     0;
 	frame->answer = frame->facts.display_ns > frame->facts.present_ns ?
 				PRESENTSTAT_OUTCOME_SHOWN :
 				PRESENTSTAT_OUTCOME_UNOBSERVED;
@@ -57,8 +59,7 @@ static int add_feedback(struct presentstat_window *window, struct ps_frame *fram
 		place++;
 	if (*place)
 		wl_proxy_destroy(*place);
-	*place = wl_proxy_marshal_flags(window->presentation, PS_PRESENTATION_FEEDBACK,
-					&ps_feedback, 1, 0, window->surface, NULL);
+	*place = (struct wl_proxy *)wp_presentation_feedback(window->presentation, window->surface);
 	if (!*place)
 		return wl_display_get_error(window->display) ? -EPIPE : -ENOMEM;
 	wl_proxy_add_dispatcher(*place, take_feedback, NULL, frame);

@@ -7,6 +7,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include "tearing-client.h"
 #include "wayland/window.h"
 
 int presentstat_window_create(struct wl_display *display, struct wl_surface *surface,
@@ -90,11 +91,10 @@ int presentstat_window_set_tearing(struct presentstat_window *window, int allowe
 	if (!window->tearing_manager)
 		return ps_leave(window, -EPROTONOSUPPORT);
 	if (!window->tearing && allowed)
-		window->tearing =
-			wl_proxy_marshal_flags(window->tearing_manager, PS_TEARING_MANAGER_GET,
-					       &ps_tearing, 1, 0, NULL, window->surface);
+		window->tearing = wp_tearing_control_manager_v1_get_tearing_control(
+			window->tearing_manager, window->surface);
 	if (window->tearing)
-		wl_proxy_marshal_flags(window->tearing, PS_TEARING_SET_HINT, NULL, 1, 0, !!allowed);
+		wp_tearing_control_v1_set_presentation_hint(window->tearing, !!allowed);
 	return ps_leave(window, allowed && !window->tearing ? -ENOMEM : 0);
 }
 

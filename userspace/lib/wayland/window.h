@@ -10,7 +10,7 @@
 #include "pacing/calls.h"
 #include "pacing/pacer.h"
 #include "kms/stall.h"
-#include "wayland/protocols.h"
+#include "presentation-client.h"
 #include "window/join.h"
 
 #define PS_MAX_CARDS 16
@@ -67,14 +67,15 @@ struct presentstat_window {
 	struct wl_event_queue *queue;
 	/* What is made through it has its events on that queue. */
 	struct wl_display *own_display;
-	struct wl_proxy *presentation, *tearing_manager;
+	struct wp_presentation *presentation;
+	struct wp_tearing_control_manager_v1 *tearing_manager;
 	int timer_fd, wake_fd;
 	struct presentstat *cards[PS_MAX_CARDS];
 	unsigned int card_count;
 
 	pthread_mutex_t lock;
 	int clock;
-	struct wl_proxy *tearing;
+	struct wp_tearing_control_v1 *tearing;
 	/* -EPIPE once the connection is gone. */
 	int fault;
 	/* What a sample found to have happened to the display, which the next wait gives. */

@@ -5,7 +5,7 @@
 
 #include "../../common/program.h"
 #include "../game.h"
-#include "window.h"
+#include "toplevel.h"
 
 /* The window is hidden or its display has changed, which the game outlives. */
 static bool is_passing(int result)

@@ -27,6 +27,11 @@ dependencies() {
 	tsort "$BATS_TEST_TMPDIR/pairs" >/dev/null
 }
 
+@test "the relay's opcodes are those of the protocols, and it needs no libwayland" {
+	userspace/protocols/list-opcodes | diff -u userspace/protocols/opcodes.h -
+	[[ $(readelf --dynamic "$BUILD/bin/presentstat-relay") != *wayland* ]]
+}
+
 @test "libpresentstat needs nothing of Wayland" {
 	readelf --dynamic --dyn-syms --wide "$BUILD/lib/libpresentstat.so" >"$BATS_TEST_TMPDIR/needs"
 	grep -q 'NEEDED.*libdrm' "$BATS_TEST_TMPDIR/needs"

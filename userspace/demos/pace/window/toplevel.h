@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* A Wayland window that shows a bouncing square, in shared memory. */
-#ifndef PACE_WINDOW_H
-#define PACE_WINDOW_H
+#ifndef PACE_TOPLEVEL_H
+#define PACE_TOPLEVEL_H
 
 #include <presentstat-wayland.h>
 #include <stdbool.h>

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "window.h"
+#include "toplevel.h"
 #include "xdg-shell-client.h"
 
 #define WIDTH 256

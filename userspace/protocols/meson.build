@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: MIT
+wayland_client = dependency('wayland-client', required: get_option('wayland'), include_type: 'system',
+  disabler: true)
+protocols = wayland_client
+if not wayland_client.found()
+  subdir_done()
+endif
+
+packaged = dependency('wayland-protocols').get_variable('pkgdatadir')
+scanner = find_program('wayland-scanner')
+protocol_sources = []
+protocol_headers = []
+# Ubuntu 22.04's wayland-protocols lacks the last two.
+foreach name, xml : {
+  'xdg-shell': packaged / 'stable/xdg-shell/xdg-shell.xml',
+  'presentation': packaged / 'stable/presentation-time/presentation-time.xml',
+  'dmabuf': packaged / 'unstable/linux-dmabuf/linux-dmabuf-unstable-v1.xml',
+  'explicit-sync': 'linux-drm-syncobj-v1.xml',
+  'tearing': 'tearing-control-v1.xml',
+}
+  protocol_sources += custom_target(name + '.c', input: xml, output: name + '.c',
+    command: [scanner, 'private-code', '@INPUT@', '@OUTPUT@'])
+  foreach side : ['client', 'server']
+    header = '@0@-@1@.h'.format(name, side)
+    protocol_headers += custom_target(header, input: xml, output: header,
+      command: [scanner, side + '-header', '@INPUT@', '@OUTPUT@'])
+  endforeach
+endforeach
+protocols = declare_dependency(sources: protocol_headers,
+  link_with: static_library('protocols', protocol_sources,
+    dependencies: wayland_client.partial_dependency(compile_args: true, includes: true)))
