@@ -61,8 +61,8 @@ import('pkgconfig').generate(library,
   description: 'Present statistics, frame pacing and frame reports for DRM displays',
 )
 
-window_sources = files('wayland/connection.c', 'wayland/display.c', 'wayland/frames.c',
-  'wayland/pacer.c', 'wayland/wait.c', 'wayland/window.c')
+window_sources = files('wayland/connection.c', 'wayland/frames.c', 'wayland/pacer.c',
+  'wayland/statistics.c', 'wayland/wait.c')
 # It takes the state machines from the archive, and all that is public from libpresentstat.
 window_library = shared_library('presentstat-wayland', window_sources,
   link_with: [library, library_objects],

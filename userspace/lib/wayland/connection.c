@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* The library's own queue and globals, on the caller's connection. */
+/* A window's life, with the library's own queue and globals on the caller's connection. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
 
 #include "tearing-client.h"
-#include "wayland/window.h"
+#include "wayland/wait.h"
 
 static void take_clock(void *window, struct wp_presentation *presentation, uint32_t clock)
 {
@@ -37,7 +41,7 @@ static void ignore_removal(void *data, struct wl_registry *registry, uint32_t na
 	(void)name;
 }
 
-int ps_connect(struct presentstat_window *window)
+static int bind_globals(struct presentstat_window *window)
 {
 	static const struct wl_registry_listener listener = { take_global, ignore_removal };
 	struct wl_registry *registry;
@@ -57,8 +61,37 @@ int ps_connect(struct presentstat_window *window)
 	return err ?: window->presentation ? 0 : -EPROTONOSUPPORT;
 }
 
-void ps_disconnect(struct presentstat_window *window)
+int presentstat_window_create(struct wl_display *display, struct wl_surface *surface,
+			      struct presentstat_window **window)
 {
+	struct presentstat_window *made = calloc(1, sizeof(*made));
+	int err;
+
+	if (!made)
+		return -ENOMEM;
+	made->display = display;
+	made->surface = surface;
+	made->clock = made->pacer.loop_fd = -1;
+	made->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	made->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	made->timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+	made->wake_fd = made->timer_fd < 0 ? -1 : eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+	err = made->wake_fd < 0 ? -errno : bind_globals(made);
+	if (err) {
+		presentstat_window_destroy(made);
+		return err;
+	}
+	made->now_ns = presentstat_now_ns();
+	ps_open_cards(made);
+	*window = made;
+	return 0;
+}
+
+void presentstat_window_destroy(struct presentstat_window *window)
+{
+	if (!window)
+		return;
+	ps_forget_frames(window);
 	if (window->tearing)
 		wp_tearing_control_v1_destroy(window->tearing);
 	if (window->tearing_manager)
@@ -71,4 +104,25 @@ void ps_disconnect(struct presentstat_window *window)
 		wl_proxy_wrapper_destroy(window->own_display);
 	if (window->queue)
 		wl_event_queue_destroy(window->queue);
+	ps_close_cards(window);
+	if (window->timer_fd >= 0)
+		close(window->timer_fd);
+	if (window->wake_fd >= 0)
+		close(window->wake_fd);
+	pthread_cond_destroy(&window->changed);
+	pthread_mutex_destroy(&window->lock);
+	free(window);
+}
+
+int presentstat_window_set_tearing(struct presentstat_window *window, int allowed)
+{
+	ps_enter(window);
+	if (!window->tearing_manager)
+		return ps_leave(window, -EPROTONOSUPPORT);
+	if (!window->tearing && allowed)
+		window->tearing = wp_tearing_control_manager_v1_get_tearing_control(
+			window->tearing_manager, window->surface);
+	if (window->tearing)
+		wp_tearing_control_v1_set_presentation_hint(window->tearing, !!allowed);
+	return ps_leave(window, allowed && !window->tearing ? -ENOMEM : 0);
 }

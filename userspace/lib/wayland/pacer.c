@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* The calls of presentstat-pacer.h, for a window. */
+/* Presenting at once, at a time, or by the calls of presentstat-pacer.h. */
 #include <errno.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "wayland/window.h"
+#include "wayland/wait.h"
 
 struct origin_wait {
 	struct presentstat_token *token;
@@ -101,7 +101,7 @@ static int wait_origin(struct presentstat_pacer *pacer, int64_t timeout_ns,
 	return ps_leave(window, ps_wait(window, timeout_ns, try_origin, &wait));
 }
 
-int ps_present_token(struct presentstat_window *window, uint64_t token_id, uint64_t id)
+static int present_token(struct presentstat_window *window, uint64_t token_id, uint64_t id)
 {
 	struct ps_pacer *machine = &window->pacer.machine;
 	int64_t due_ns = ps_pacer_hold_time(machine, token_id);
@@ -118,15 +118,48 @@ int ps_present_token(struct presentstat_window *window, uint64_t token_id, uint6
 	return err;
 }
 
+/* A caller that only presents must not leave answers to pile up, so each present takes them in. */
+int presentstat_window_present(struct presentstat_window *window, uint64_t id)
+{
+	uint64_t token_id;
+	int err;
+
+	ps_enter(window);
+	err = ps_advance(window);
+	token_id = ps_pacer_next_token(&window->pacer.machine);
+	if (!id || id < ps_last_id(window))
+		err = -EINVAL;
+	else if (!err && token_id && id != ps_last_id(window))
+		err = present_token(window, token_id, id);
+	else if (!err)
+		err = ps_ask(window, id, 0, 0);
+	return ps_leave(window, err);
+}
+
+int presentstat_window_present_at(struct presentstat_window *window, uint64_t id, int64_t time_ns)
+{
+	int err;
+
+	ps_enter(window);
+	if (id <= ps_last_id(window) || time_ns <= 0 || time_ns > PS_LATEST_NS)
+		return ps_leave(window, -EINVAL);
+	err = ps_advance(window) ?: ps_hold(window, time_ns);
+	return ps_leave(
+		window,
+		err   ?:
+			ps_ask(window, id, 0,
+			       window->grid.guessed ? 0 : ps_grid_snap(&window->grid, time_ns)));
+}
+
 static int present(struct presentstat_pacer *pacer, uint64_t token_id,
 		   const struct presentstat_frame *frame, int64_t timeout_ns)
 {
 	struct presentstat_window *window = enter(pacer);
 
-	return ps_leave(window, timeout_ns < 0 ? -EINVAL :
-						 ps_present_token(window, token_id,
-								  frame ? frame->id :
-									  ps_last_id(window) + 1));
+	return ps_leave(window, timeout_ns < 0 ?
+					-EINVAL :
+					present_token(window, token_id,
+						      frame ? frame->id : ps_last_id(window) + 1));
 }
 
 static int discard(struct presentstat_pacer *pacer, uint64_t token_id)

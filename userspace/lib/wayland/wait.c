@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* Reading the connection as one reader among others, and waiting so that every wait ends. */
 #include <errno.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/param.h>
 #include <sys/timerfd.h>
 
-#include "wayland/window.h"
+#include "wayland/wait.h"
 
 /* A frame with no answer after this long may be hidden, so the compositor is asked if it runs. */
 #define PING_AFTER_NS (NS_PER_S / 2)

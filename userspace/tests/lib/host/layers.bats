@@ -21,9 +21,11 @@ dependencies() {
 	tsort "$BATS_TEST_TMPDIR/pairs" >/dev/null
 }
 
-@test "no files of the library for windows call each other in a circle" {
+@test "no files of the library for windows call or include each other in a circle" {
 	dependencies "$BUILD"/lib/libpresentstat-wayland.so.*.p/*.o >"$BATS_TEST_TMPDIR/pairs"
-	grep -q '^wayland_window.* wayland_' "$BATS_TEST_TMPDIR/pairs"
+	grep -q '^wayland_wait.c.o wayland_frames.c.o' "$BATS_TEST_TMPDIR/pairs"
+	(cd userspace/lib/wayland && grep '^#include "wayland/' ./*.[ch]) |
+		sed -E 's|^./(\w+).*/(\w+).*|wayland_\1.c.o wayland_\2.c.o|' >>"$BATS_TEST_TMPDIR/pairs"
 	tsort "$BATS_TEST_TMPDIR/pairs" >/dev/null
 }
 

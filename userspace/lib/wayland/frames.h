@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* What the files of libpresentstat-wayland share. Unless it says otherwise, a call needs the lock.
- */
-#ifndef WAYLAND_WINDOW_H
-#define WAYLAND_WINDOW_H
+/* A window's state, and its frames. Unless it says otherwise, a call needs the lock. */
+#ifndef WAYLAND_FRAMES_H
+#define WAYLAND_FRAMES_H
 
 #include <presentstat-wayland.h>
 #include <pthread.h>
 
+#include "common/units.h"
 #include "pacing/calls.h"
 #include "pacing/pacer.h"
 #include "kms/stall.h"
 #include "presentation-client.h"
-#include "window/join.h"
 
 #define PS_MAX_CARDS 16
 /* One for the frame's commit, and the rest for commits with no buffer. */
@@ -115,44 +114,13 @@ static inline uint64_t ps_last_id(struct presentstat_window *window)
 	return ps_frame_at(window, window->presented - 1)->facts.id;
 }
 
-/* Each file calls only those above it. */
-
-/* connection.c, without the lock. Disconnect after a failure too. */
-int ps_connect(struct presentstat_window *window);
-void ps_disconnect(struct presentstat_window *window);
-
-/* display.c */
 void ps_open_cards(struct presentstat_window *window);
 void ps_close_cards(struct presentstat_window *window);
-/* For a frame that the compositor says was shown: looks for its record. */
-enum ps_match ps_join(struct presentstat_window *window, struct ps_frame *frame,
-		      struct ps_place *place);
-/* Moves the window, its grid and its count of refreshes to a frame that was shown at @place. */
-void ps_arrive(struct presentstat_window *window, const struct ps_frame *frame,
-	       const struct ps_place *place);
 /* Returns 0, or once what has happened to the display. @stats is zeroed if there are none. */
 int ps_check_display(struct presentstat_window *window, struct presentstat_stats *stats);
 
-/* frames.c */
 int ps_ask(struct presentstat_window *window, uint64_t id, uint64_t token_id, int64_t due_ns);
 void ps_settle(struct presentstat_window *window);
 void ps_forget_frames(struct presentstat_window *window);
-
-/* wait.c. These two take and drop the lock. */
-void ps_enter(struct presentstat_window *window);
-int ps_leave(struct presentstat_window *window, int result);
-/* Takes in what has come, and never blocks. Returns the fault. */
-int ps_advance(struct presentstat_window *window);
-/* Returns what has happened to the display or the connection, and gives up presented tokens. */
-int ps_take_news(struct presentstat_window *window);
-/* Sets *@again_ns to when to try again, if it does not only wait for the compositor. */
-typedef int ps_attempt(struct presentstat_window *window, void *data, int64_t *again_ns);
-/* Repeats @attempt while it gives -EAGAIN. Returns its result, or an error of any wait. */
-int ps_wait(struct presentstat_window *window, int64_t timeout_ns, ps_attempt *attempt, void *data);
-/* Waits until a commit will be shown no sooner than @due_ns. Returns the fault. */
-int ps_hold(struct presentstat_window *window, int64_t due_ns);
-
-/* pacer.c */
-int ps_present_token(struct presentstat_window *window, uint64_t token_id, uint64_t id);
 
 #endif
