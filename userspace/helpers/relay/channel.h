@@ -55,4 +55,13 @@ static inline bool channel_is_blocked(const struct channel *channel)
 	return channel->queued;
 }
 
+/* The string at that argument, or NULL if it is not a whole one within the message. */
+static inline const char *message_string(const struct message *message, uint32_t index)
+{
+	uint32_t size = index < message->words ? message->arguments[index] : 0;
+	const char *text = (const char *)(message->arguments + index + 1);
+
+	return size && size <= (message->words - index - 1) * 4 && !text[size - 1] ? text : NULL;
+}
+
 #endif

@@ -115,4 +115,9 @@ int client_take_file(struct client *client, enum file_kind kind);
 /* After each read. A file comes with its message, or at most one read before it. */
 void client_age_files(struct client *client);
 
+/* These follow the few messages that tell of frames. All others pass as they are, known or not. */
+void follow_request(struct client *client, const struct message *message);
+/* Returns whether the client is to get it. */
+bool follow_event(struct client *client, const struct message *message);
+
 #endif

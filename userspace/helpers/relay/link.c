@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "helpers/relay/link.h"
-#include "helpers/relay/protocol.h"
 
 /*
  * Edges are cheaper than levels, and asking again gives a new one if a read left something behind.

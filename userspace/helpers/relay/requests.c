@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <string.h>
 
-#include "helpers/relay/protocol.h"
 #include "helpers/relay/surface.h"
 #include "protocols/opcodes.h"
 
