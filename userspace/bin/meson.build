@@ -9,12 +9,12 @@ presentstat = executable('presentstat', command_main,
   install_rpath: get_option('rpath'),
 )
 if presentstat.found()
-  # The command finds its helpers beside itself.
-  helper = {'include_directories': relay_includes, 'install': true}
+  helper = {'include_directories': relay_includes, 'install': true, 'install_dir': helper_dir}
   executable('presentstat-relay', relay_sources, dependencies: [journal, drm_headers], kwargs: helper)
   executable('presentstat-witness', witness_sources, dependencies: drm_headers, kwargs: helper)
-  executable('presentstat-xwayland', xwayland_sources, dependencies: journal, kwargs: helper)
   executable('presentstat-x11', x11_sources, dependencies: [journal, drm_headers, xcb], kwargs: helper)
+  # Users give their compositor its path.
+  executable('presentstat-xwayland', xwayland_sources, dependencies: journal, install: true)
   install_data('../completion/presentstat.bash', rename: 'presentstat',
     install_dir: datadir / 'bash-completion/completions')
   install_data('../completion/_presentstat', install_dir: datadir / 'zsh/site-functions')

@@ -2,8 +2,12 @@
 relay_includes = library_includes
 drm_headers = libdrm.partial_dependency(compile_args: true, includes: true)
 
+helper_dir = get_option('prefix') / get_option('libexecdir') / 'presentstat'
+from_bindir = run_command('realpath', '-ms', helper_dir,
+  '--relative-to', get_option('prefix') / get_option('bindir'), check: true).stdout().strip()
 journal = declare_dependency(
   link_with: static_library('journal', 'journal/greeting.c', 'journal/journal.c', 'start.c',
+    c_args: ['-DHELPERS="@0@"'.format(helper_dir), '-DHELPERS_FROM_BINDIR="@0@"'.format(from_bindir)],
     include_directories: userspace_includes),
   include_directories: userspace_includes,
 )

@@ -11,7 +11,8 @@ presentstat-xwayland, presentstat-relay, presentstat-x11, presentstat-witness - 
 
 # DESCRIPTION
 
-These four programs must be in the same directory as *presentstat*(1).
+*presentstat-xwayland* is in the same directory as *presentstat*(1). The other
+three are in libexec/presentstat under the installation's prefix.
 
 *presentstat-xwayland*
 	A compositor starts this in place of *Xwayland*(1), so that X11 programs get

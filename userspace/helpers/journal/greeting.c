@@ -78,13 +78,22 @@ bool peer_is_this_user(int socket)
 	       peer.uid == geteuid();
 }
 
+/* Continues @path from @end. */
+static bool is_in(char *path, char *end, const char *directory, const char *name)
+{
+	snprintf(end, path + PATH_MAX - end, "%s/%s", directory, name);
+	return !access(path, F_OK);
+}
+
 bool helper_path(char path[PATH_MAX], const char *name)
 {
-	ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - NAME_MAX);
+	ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
+	char *slash = length > 0 ? memrchr(path, '/', length) : NULL;
 
-	if (length > 0)
-		snprintf((char *)memrchr(path, '/', length) + 1, NAME_MAX, "%s", name);
-	return length > 0;
+	/* In the build directory; in a tree that may be staged; in one whose BINDIR is a link. */
+	return (slash && (is_in(path, slash, "", name) ||
+			  is_in(path, slash, "/" HELPERS_FROM_BINDIR, name))) ||
+	       is_in(path, path, HELPERS, name);
 }
 
 static int spawn(pid_t *pid, char *const *argv, char *const *environment, const int *fds, int count)

@@ -34,7 +34,7 @@ int greeting_receive(int socket, struct greeting *greeting);
 bool socket_address(struct sockaddr_un *address, const char *directory, const char *name);
 bool peer_is_this_user(int socket);
 
-/* Where that helper is: in our own directory. Returns false with errno set. */
+/* Finds that helper. Returns false with errno set, and in @path where it should be. */
 bool helper_path(char path[PATH_MAX], const char *name);
 /*
  * Starts the program @argv[0] with @environment and no files but those of

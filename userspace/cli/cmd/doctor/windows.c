@@ -58,13 +58,12 @@ static bool xwayland_is_relayed(void)
 
 void check_windows(struct findings *findings)
 {
-	char relay[PATH_MAX], wrapper[PATH_MAX];
+	char path[PATH_MAX];
 
 	if (!compositor_is_there())
 		return;
-	if (!helper_path(relay, "presentstat-relay") || !helper_path(wrapper, WRAPPER) ||
-	    access(relay, X_OK)) {
-		found_problem(findings, "presentstat-relay is not beside presentstat");
+	if (!helper_path(path, "presentstat-relay") || access(path, X_OK)) {
+		found_problem(findings, "%s is missing", path);
 		advise("Without it, 'presentstat run' sees no Wayland window. Install again.");
 		return;
 	}
@@ -74,6 +73,6 @@ void check_windows(struct findings *findings)
 	} else if (getenv("DISPLAY")) {
 		found_hint(
 			"X11 programs get exact times and blame only with Xwayland behind a relay");
-		advise_wrapper(wrapper);
+		advise_wrapper(helper_path(path, WRAPPER) ? path : WRAPPER);
 	}
 }

@@ -238,6 +238,8 @@ heard() {
 
 @test "without its witness, run says what that means and goes on" {
 	cp "$BUILD/bin/presentstat" .
+	# Or it would find one that is installed.
+	touch presentstat-witness
 	LD_LIBRARY_PATH=$BUILD/lib run -7 ./presentstat run -- sh -c 'exit 7'
 	[[ $output == *'cannot start presentstat-witness'* ]]
 }

@@ -56,10 +56,17 @@ holds_the_staged_files() {
 		<(find "$STAGED" ! -type d -printf '%P\n' | grep -vE "$1" | sort))
 }
 
+# finds_its_helpers COMMAND: run complains if it has no witness.
+finds_its_helpers() {
+	run env -u DISPLAY WAYLAND_DISPLAY=/none "$1" run -- sh -c 'exit 7'
+	[[ $status == 7 && $output != *presentstat-witness* ]]
+}
+
 @test "the installed command runs on the installed library, with no path into the checkout" {
 	"$STAGED/usr/bin/presentstat" --version | grep -F "$VERSION"
 	ldd "$STAGED/usr/bin/presentstat" | grep -F "libpresentstat.so.0 => $STAGED/usr/lib/"
 	[ "$(readelf -d "$STAGED/usr/bin/presentstat" | grep -c 'R.*PATH')" = 0 ]
+	finds_its_helpers "$STAGED/usr/bin/presentstat"
 	[ "$(pkg-config --modversion presentstat)" = "$VERSION" ]
 	run grep -rIl -e "$PWD" -e "$STAGED" -e '@[A-Z_]\+@' "$STAGED"
 	[ "$status" = 1 ]
@@ -85,10 +92,11 @@ holds_the_staged_files() {
 	grep '^#compdef presentstat' zsh/site-functions/_presentstat
 }
 
-@test "each helper is beside the command, and has a manual page that names it" {
+@test "each helper is in its place, and has a manual page that names it" {
 	local helper
+	[ "$(ls "$STAGED/usr/bin")" = $'presentstat\npresentstat-xwayland' ]
 	for helper in presentstat-{relay,witness,x11,xwayland}; do
-		[ -x "$STAGED/usr/bin/$helper" ]
+		[[ -x $STAGED/usr/bin/$helper || -x $STAGED/usr/libexec/presentstat/$helper ]]
 		grep -A3 '^\.SH NAME' "$STAGED/usr/share/man/man1/$helper.1" | tr -d '\134' | grep -w "$helper"
 	done
 }
@@ -138,13 +146,34 @@ holds_the_staged_files() {
 	make -s -C "$old" install BUILD=build DESTDIR="$BATS_TEST_TMPDIR/old" "${places[@]}"
 	cd "$BATS_TEST_TMPDIR"
 	for side in old new; do
-		find $side ! -type d ! -path '*/module/*' -printf '%P %y %m\n' | sort >$side.txt
+		find $side ! -type d ! -path '*/module/*' -printf '%P %y %m\n' |
+			sed -E 's/0\.[0-9]+\.[0-9]+/VERSION/' | sort >$side.txt
 	done
 	grep '^opt/bin/presentstat f 755' old.txt
 	diff /dev/null <(comm -23 old.txt new.txt)
 	[ "$(readelf -d new/opt/bin/presentstat | grep -c 'R.*PATH')" = 0 ]
 	PKG_CONFIG_PATH=new/opt/ps/lib64/pkgconfig pkg-config --cflags --libs presentstat |
 		grep -E '^-I/srv/include -L/opt/ps/lib64 -lpresentstat *$'
+	finds_its_helpers new/opt/bin/presentstat
+}
+
+@test "an installation over 0.1.0, or over helpers in BINDIR, leaves nothing of them" {
+	local root=$BATS_TEST_TMPDIR/root
+	make -s -C "$(scripts/baseline)" install BUILD=build DESTDIR="$root" PREFIX=/usr
+	touch "$root"/usr/bin/presentstat-{relay,witness,x11}
+	make -s install DESTDIR="$root" PREFIX=/usr
+	diff <(find "$STAGED" -printf '%P\n' | sort) <(find "$root" -printf '%P\n' | sort)
+}
+
+@test "the command finds its helpers when BINDIR is a link" {
+	local home=$BATS_TEST_TMPDIR
+	mkdir -p "$home/far/away"
+	ln -s far/away "$home/bin"
+	# Staged and then copied, since root's installation would change this machine.
+	make -s install DESTDIR="$home/staged" PREFIX="$home"
+	cp -r "$home/staged$home/libexec" "$home"
+	cp "$home/staged$home/bin/presentstat" "$home/bin"
+	finds_its_helpers "$home/bin/presentstat"
 }
 
 @test "the library builds with none of the command's dependencies" {
@@ -208,5 +237,5 @@ holds_the_staged_files() {
 	env -u PKG_CONFIG_PATH -u LD_LIBRARY_PATH make arch
 	ls "$BUILD"/presentstat{,-dkms}-"$VERSION"-1-*.pkg.tar*
 	for package in "$BUILD"/*.pkg.tar*; do bsdtar -tf "$package"; done |
-		holds_the_staged_files 'etc/kernel|usr/libexec'
+		holds_the_staged_files 'etc/kernel|dkms-build'
 }
