@@ -178,19 +178,22 @@ static bool convert(struct export_job *job, const struct request *request)
 
 static int run_export(int argc, char **argv)
 {
-	struct export_job job = { .out = &job.destination.text };
+	struct export_job job = { .out = &job.output.text };
 	struct request request = {};
 	bool done;
 
 	parse(argc, argv, &request);
 	job.format = request.format;
-	if (!destination_open(&job.destination, request.output, request.inputs, request.force))
+	if (!output_open_draft(&job.output, request.output, request.force, request.inputs))
 		return EXIT_FAILURE;
-	done = convert(&job, &request) && destination_publish(&job.destination);
+	done = convert(&job, &request);
+	if (done)
+		done = output_close(&job.output);
+	else
+		output_abandon(&job.output);
 	analysis_free(&job.analyses[0]);
 	analysis_free(&job.analyses[1]);
 	csv_free(&job);
-	destination_close(&job.destination);
 	return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

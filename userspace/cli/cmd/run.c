@@ -32,9 +32,7 @@ struct run {
 	struct feed feed;
 	struct watch *watch;
 	struct child child;
-	/* NULL without a path. */
-	struct output *output;
-	bool output_failed;
+	struct output output;
 	struct analysis analysis;
 	bool refused;
 };
@@ -83,8 +81,8 @@ static const char *take_event(void *data, const struct event *event)
 	if (refusal && !run->refused)
 		message("the report will lack some frames: %s", refusal);
 	run->refused |= !!refusal;
-	if (run->output && !run->output_failed)
-		write_line(output_queue(run->output), event);
+	if (run->path)
+		write_line(&run->output.text, event);
 	return NULL;
 }
 
@@ -121,8 +119,8 @@ static int start(struct run *run)
 	feed_header(&run->feed, watch_cards(run->watch), run->feed.from_ns, 0,
 		    basename(run->command[0]));
 	watch_dispatch(run->watch);
-	status = child_start(&run->child, run->command,
-			     run->output && output_is_stdout(run->output));
+	status =
+		child_start(&run->child, run->command, run->path && output_is_stdout(&run->output));
 	if (!status)
 		child_stand_in(&run->child);
 	if (run->relay.taken_fd >= 0)
@@ -142,8 +140,8 @@ static void follow(struct run *run)
 			feed_sample(watch_cards(run->watch));
 			tick_ns = now_ns + TICK_NS;
 		}
-		if (run->output && (due || !output_is_compressed(run->output)))
-			run->output_failed = !output_flush(run->output);
+		if (run->path && (due || !run->output.compression))
+			output_flush(&run->output);
 		if (watch_wait(run->watch, run->child.signal_fd, tick_ns))
 			child_poll(&run->child);
 		watch_dispatch(run->watch);
@@ -188,8 +186,8 @@ static void finish(struct run *run)
 				   why_unseen(run, watch_windows(run->watch)) };
 	watch_close(run->watch);
 	take_event(run, &end);
-	if (run->output)
-		output_close(run->output);
+	if (run->path)
+		output_close(&run->output);
 
 	analysis_finish(&run->analysis);
 	text_report(&page, &run->analysis);
@@ -205,11 +203,8 @@ static int run_program(int argc, char **argv)
 	int status;
 
 	parse(argc, argv, &run);
-	if (run.path) {
-		run.output = output_open(run.path, run.force);
-		if (!run.output)
-			return EXIT_FAILURE;
-	}
+	if (run.path && !output_open(&run.output, run.path, run.force))
+		return EXIT_FAILURE;
 	analysis_init(&run.analysis, &run.scope, NULL);
 	status = start(&run);
 	if (!status) {
@@ -219,8 +214,8 @@ static int run_program(int argc, char **argv)
 	} else {
 		if (run.watch)
 			watch_close(run.watch);
-		if (run.output)
-			output_abandon(run.output);
+		if (run.path)
+			output_abandon(&run.output);
 	}
 	analysis_free(&run.analysis);
 	child_die_likewise(&run.child, run.command[0]);

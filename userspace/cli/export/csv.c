@@ -62,7 +62,7 @@ bool csv_choose(struct export_job *job, const struct subject *subject)
 {
 	if (!subject_is_window(subject))
 		return true;
-	destination_restart(&job->destination);
+	output_restart(&job->output);
 	job->entries = 0;
 	if (job->window_rows && !job->window_error) {
 		if (!fseek(job->window_rows, 0, SEEK_SET))

@@ -13,5 +13,5 @@ void *export_state(struct subject *subject, size_t size)
 void export_count_entry(struct export_job *job)
 {
 	job->entries++;
-	destination_spill(&job->destination);
+	output_spill(&job->output);
 }

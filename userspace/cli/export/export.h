@@ -3,13 +3,15 @@
 #ifndef CLI_EXPORT_EXPORT_H
 #define CLI_EXPORT_EXPORT_H
 
+#include <stdio.h>
+
 #include "cli/analysis/analysis.h"
-#include "cli/util/destination.h"
+#include "cli/util/output.h"
 
 struct export_job {
 	const struct export_format *format;
-	struct destination destination;
-	/* The destination's text. */
+	struct output output;
+	/* The output's text. */
 	struct buffer *out;
 	struct analysis analyses[2];
 	int count;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "cli/cmd/child.h"
 #include "cli/cmd/record/remarks.h"
@@ -22,7 +23,7 @@ struct run {
 	int64_t start_ns;
 	struct feed feed;
 	struct remarks remarks;
-	struct output *output;
+	struct output output;
 	struct watch *watch;
 	struct child child;
 };
@@ -31,7 +32,7 @@ static const char *take_event(void *data, const struct event *event)
 {
 	struct run *run = data;
 
-	write_line(output_queue(run->output), event);
+	write_line(&run->output.text, event);
 	remarks_add(&run->remarks, event);
 	return NULL;
 }
@@ -54,7 +55,7 @@ static void begin(struct run *run)
 static void tick(struct run *run, int64_t now_ns)
 {
 	feed_sample(watch_cards(run->watch));
-	if (!output_is_terminal(run->output))
+	if (!isatty(run->output.fd))
 		progress("recording: %" PRId64 " s, %" PRId64 " frames, %" PRId64
 			 " lost (Ctrl-C to stop)",
 			 (now_ns - run->start_ns) / NS_PER_S, run->remarks.frames,
@@ -82,7 +83,7 @@ static enum end_reason record_live(struct run *run)
 			tick_ns = now_ns + TICK_NS;
 		}
 		/* A few lines at a time would hardly compress. */
-		if ((due || !output_is_compressed(run->output)) && !output_flush(run->output))
+		if ((due || !run->output.compression) && !output_flush(&run->output))
 			return END_ERROR;
 		if (watch_wait(run->watch, run->child.signal_fd, MIN(tick_ns, run->feed.end_ns)))
 			child_poll(&run->child);
@@ -104,7 +105,7 @@ static void summarise(const struct run *run, const char *name)
 static int finish(struct run *run, enum end_reason reason)
 {
 	int command_status = run->child.stop_signal ? -1 : run->child.status;
-	const char *name = output_name(run->output);
+	const char *name = run->output.name;
 	int64_t now_ns = presentstat_now_ns(), planned_end_ns = run->feed.end_ns;
 	struct event end;
 	bool written;
@@ -116,7 +117,7 @@ static int finish(struct run *run, enum end_reason reason)
 	end.time_ns = run->feed.end_ns;
 	end.end = (struct ending){ reason, command_status, 0 };
 	take_event(run, &end);
-	written = output_close(run->output);
+	written = output_close(&run->output);
 	if (written)
 		summarise(run, name);
 	/* Our failure is none of the command's, which ends when it would have ended anyway. */
@@ -139,24 +140,25 @@ static int start(struct run *run)
 	if (!child_init(&run->child))
 		return EXIT_FAILURE;
 	begin(run);
-	return command ? child_start(&run->child, command, output_is_stdout(run->output)) : 0;
+	return command ? child_start(&run->child, command, output_is_stdout(&run->output)) : 0;
 }
 
 int recording_run(const struct recording_request *request)
 {
 	struct run run = { .request = request, .feed = { .sink = take_event, .data = &run } };
+	bool opened;
 	int status;
 
 	run.watch = watch_open(&request->selection, &(struct window_wish){}, &run.feed);
 	if (!run.watch)
 		return EXIT_FAILURE;
-	run.output = output_open(request->path, request->force);
-	status = run.output ? start(&run) : EXIT_FAILURE;
+	opened = output_open(&run.output, request->path, request->force);
+	status = opened ? start(&run) : EXIT_FAILURE;
 	if (!status)
 		return finish(&run, run.feed.history_only ? END_HISTORY : record_live(&run));
 	watch_close(run.watch);
-	if (run.output)
-		output_abandon(run.output);
+	if (opened)
+		output_abandon(&run.output);
 	free(run.remarks.displays);
 	return status;
 }
