@@ -7,32 +7,21 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "cli/cmd/child.h"
 #include "cli/cmd/commands.h"
-#include "cli/live/watch.h"
-#include "cli/recording/write.h"
-#include "cli/util/output.h"
+#include "cli/cmd/recorder.h"
 #include "cli/view/text.h"
 
-#define TICK_NS NS_PER_S
 /* For the last answers; and at most, for the relay to see that it is no longer needed. */
 #define LINGER_MS 50
 #define RELAY_PATIENCE_MS 500
 
 struct run {
 	struct scope scope;
-	const char *path;
-	bool force;
-	char **command;
-
+	struct recorder recorder;
 	/* Its socket is -1 if there is none. */
 	struct started_relay relay;
 	int lifeline;
 	bool has_compositor;
-	struct feed feed;
-	struct watch *watch;
-	struct child child;
-	struct output output;
 	struct analysis analysis;
 	bool refused;
 };
@@ -58,9 +47,9 @@ static void parse(int argc, char **argv, struct run *run)
 
 	while ((option = option_next(argc, argv, "+:o:fh", options)) != -1) {
 		if (option == 'o') {
-			run->path = optarg;
+			run->recorder.path = optarg;
 		} else if (option == 'f') {
-			run->force = true;
+			run->recorder.force = true;
 		} else if (option == 'h') {
 			fputs(help, stdout);
 			exit(EXIT_SUCCESS);
@@ -70,10 +59,10 @@ static void parse(int argc, char **argv, struct run *run)
 	}
 	if (optind == argc)
 		exit_usage(argv[0], "run needs a program: presentstat run -- COMMAND");
-	run->command = argv + optind;
+	run->recorder.command = argv + optind;
 }
 
-static const char *take_event(void *data, const struct event *event)
+static void take_event(void *data, const struct event *event)
 {
 	struct run *run = data;
 	const char *refusal = analysis_add(&run->analysis, event);
@@ -81,9 +70,6 @@ static const char *take_event(void *data, const struct event *event)
 	if (refusal && !run->refused)
 		message("the report will lack some frames: %s", refusal);
 	run->refused |= !!refusal;
-	if (run->path)
-		write_line(&run->output.text, event);
-	return NULL;
 }
 
 static void start_relay(struct run *run)
@@ -106,46 +92,16 @@ static int start(struct run *run)
 	struct window_wish wish = { .of_command = true, .all_titles = true };
 	int status;
 
-	if (!child_init(&run->child))
-		return EXIT_FAILURE;
 	start_relay(run);
 	wish.relay = run->relay.socket >= 0 ? &run->relay : NULL;
 	/* So that a program that leaves its parent, as Wine's do, is still known for the command's.
 	 */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	run->feed = (struct feed){ .sink = take_event, .data = run, .end_ns = INT64_MAX };
-	run->watch = watch_open(&run->scope.selection, &wish, &run->feed);
-	run->feed.from_ns = presentstat_now_ns();
-	feed_header(&run->feed, watch_cards(run->watch), run->feed.from_ns, 0,
-		    basename(run->command[0]));
-	watch_dispatch(run->watch);
-	status =
-		child_start(&run->child, run->command, run->path && output_is_stdout(&run->output));
-	if (!status)
-		child_stand_in(&run->child);
+	recorder_watch(&run->recorder, &run->scope.selection, &wish);
+	status = recorder_start(&run->recorder);
 	if (run->relay.taken_fd >= 0)
 		close(run->relay.taken_fd);
 	return status;
-}
-
-static void follow(struct run *run)
-{
-	int64_t tick_ns = 0;
-
-	while (run->child.pid) {
-		int64_t now_ns = presentstat_now_ns();
-		bool due = now_ns >= tick_ns;
-
-		if (due) {
-			feed_sample(watch_cards(run->watch));
-			tick_ns = now_ns + TICK_NS;
-		}
-		if (run->path && (due || !run->output.compression))
-			output_flush(&run->output);
-		if (watch_wait(run->watch, run->child.signal_fd, tick_ns))
-			child_poll(&run->child);
-		watch_dispatch(run->watch);
-	}
 }
 
 /* Returns whether the relay goes on, for something that the program left running. */
@@ -172,22 +128,16 @@ static enum unseen why_unseen(const struct run *run, const struct windows *windo
 	return windows_have_source(windows) ? UNSEEN_NO_CONNECTION : UNSEEN_NO_SERVER;
 }
 
-static void finish(struct run *run)
+static void finish(struct run *run, enum end_reason reason)
 {
+	struct recorder *recorder = &run->recorder;
+	struct ending ending = { reason, recorder->child.status, 0 };
 	bool relay_stays = let_relay_go(run);
-	struct page page = { .out = stderr };
-	struct event end;
+	struct page page = {};
 
-	event_init(&end, EVENT_END);
-	end.time_ns = run->feed.end_ns = presentstat_now_ns();
-	watch_dispatch(run->watch);
-	windows_finish(watch_windows(run->watch));
-	end.end = (struct ending){ END_COMMAND, run->child.status,
-				   why_unseen(run, watch_windows(run->watch)) };
-	watch_close(run->watch);
-	take_event(run, &end);
-	if (run->path)
-		output_close(&run->output);
+	recorder_drain(recorder);
+	ending.unseen = why_unseen(run, watch_windows(recorder->watch));
+	recorder_close(recorder, ending);
 
 	analysis_finish(&run->analysis);
 	text_report(&page, &run->analysis);
@@ -199,26 +149,21 @@ static void finish(struct run *run)
 
 static int run_program(int argc, char **argv)
 {
-	struct run run = {};
+	struct run run = { .recorder = { .stands_in = true, .take = take_event, .data = &run } };
+	struct recorder *recorder = &run.recorder;
 	int status;
 
 	parse(argc, argv, &run);
-	if (run.path && !output_open(&run.output, run.path, run.force))
+	if (!recorder_open(recorder))
 		return EXIT_FAILURE;
 	analysis_init(&run.analysis, &run.scope, NULL);
 	status = start(&run);
 	if (!status) {
-		follow(&run);
-		finish(&run);
-		status = run.child.status;
-	} else {
-		if (run.watch)
-			watch_close(run.watch);
-		if (run.path)
-			output_abandon(&run.output);
+		finish(&run, recorder_follow(recorder));
+		status = recorder->child.status;
 	}
 	analysis_free(&run.analysis);
-	child_die_likewise(&run.child, run.command[0]);
+	child_die_likewise(&recorder->child, recorder->command[0]);
 	return status;
 }
 

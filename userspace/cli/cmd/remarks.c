@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "cli/cmd/record/remarks.h"
+#include "cli/cmd/remarks.h"
 #include "cli/event/display.h"
 #include "cli/live/activity.h"
 #include "cli/util/buffer.h"

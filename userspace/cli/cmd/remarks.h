@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Tells the user what a recording lacks, as its events go by. Zeroed, it is ready. */
-#ifndef CLI_CMD_RECORD_REMARKS_H
-#define CLI_CMD_RECORD_REMARKS_H
+#ifndef CLI_CMD_REMARKS_H
+#define CLI_CMD_REMARKS_H
 
 #include "cli/event/event.h"
 

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: MIT
+#include <sys/param.h>
+
+#include "cli/cmd/recorder.h"
+#include "cli/recording/write.h"
+
+/* No shorter, because on a desktop each update of record's progress is itself a frame. */
+#define TICK_NS NS_PER_S
+
+static const char *take_event(void *data, const struct event *event)
+{
+	struct recorder *recorder = data;
+
+	if (recorder->path)
+		write_line(&recorder->output.text, event);
+	recorder->take(recorder->data, event);
+	return NULL;
+}
+
+bool recorder_watch(struct recorder *recorder, const struct selection *selection,
+		    const struct window_wish *wish)
+{
+	recorder->feed = (struct feed){ .sink = take_event, .data = recorder };
+	recorder->watch = watch_open(selection, wish, &recorder->feed);
+	return recorder->watch;
+}
+
+static void abandon(struct recorder *recorder, bool has_output)
+{
+	if (recorder->watch)
+		watch_close(recorder->watch);
+	if (has_output)
+		output_abandon(&recorder->output);
+}
+
+bool recorder_open(struct recorder *recorder)
+{
+	/* Opening a pipe can take any time, so signals are not held back until afterwards. */
+	bool opened =
+		!recorder->path || output_open(&recorder->output, recorder->path, recorder->force);
+
+	if (opened && child_init(&recorder->child))
+		return true;
+	abandon(recorder, opened && recorder->path);
+	return false;
+}
+
+int recorder_start(struct recorder *recorder)
+{
+	int64_t now_ns = recorder->start_ns = presentstat_now_ns();
+	struct feed *feed = &recorder->feed;
+	int status;
+
+	recorder->deadline_ns = recorder->duration_ns ? now_ns + recorder->duration_ns : INT64_MAX;
+	feed->from_ns = MAX(now_ns - recorder->since_ns, 0);
+	feed->history_only = recorder->since_ns && !recorder->duration_ns && !recorder->command;
+	feed->end_ns = feed->history_only ? now_ns : recorder->deadline_ns;
+	feed_header(feed, watch_cards(recorder->watch), now_ns, recorder->since_ns,
+		    recorder->stands_in ? basename(recorder->command[0]) : "");
+	watch_dispatch(recorder->watch);
+	if (!recorder->command)
+		return 0;
+	status = child_start(&recorder->child, recorder->command,
+			     recorder->path && output_is_stdout(&recorder->output));
+	if (status)
+		abandon(recorder, recorder->path);
+	else if (recorder->stands_in)
+		child_stand_in(&recorder->child);
+	return status;
+}
+
+/* Returns 0 if it goes on. */
+static enum end_reason reason_to_end(const struct recorder *recorder, int64_t now_ns)
+{
+	if (recorder->feed.history_only)
+		return END_HISTORY;
+	if (recorder->child.stop_signal)
+		return END_SIGNAL;
+	if (recorder->child.status >= 0)
+		return END_COMMAND;
+	if (now_ns >= recorder->deadline_ns)
+		return END_DURATION;
+	return !recorder->stands_in && watch_lost_access(recorder->watch) ? END_ERROR : 0;
+}
+
+enum end_reason recorder_follow(struct recorder *recorder)
+{
+	for (int64_t tick_ns = 0;;) {
+		int64_t now_ns = presentstat_now_ns();
+		enum end_reason reason = reason_to_end(recorder, now_ns);
+		bool due = now_ns >= tick_ns;
+
+		if (reason)
+			return reason;
+		if (due) {
+			feed_sample(watch_cards(recorder->watch));
+			if (recorder->tick)
+				recorder->tick(recorder->data, now_ns - recorder->start_ns);
+			tick_ns = now_ns + TICK_NS;
+		}
+		/* A few lines at a time would hardly compress. */
+		if (recorder->path && (due || !recorder->output.compression) &&
+		    !output_flush(&recorder->output) && !recorder->stands_in)
+			return END_ERROR;
+		if (watch_wait(recorder->watch, recorder->child.signal_fd,
+			       MIN(tick_ns, recorder->deadline_ns)))
+			child_poll(&recorder->child);
+		watch_dispatch(recorder->watch);
+	}
+}
+
+void recorder_drain(struct recorder *recorder)
+{
+	int64_t now_ns = presentstat_now_ns();
+
+	recorder->feed.end_ns = MIN(recorder->feed.end_ns, now_ns);
+	watch_dispatch(recorder->watch);
+	windows_finish(watch_windows(recorder->watch));
+}
+
+bool recorder_close(struct recorder *recorder, struct ending ending)
+{
+	struct event end;
+
+	watch_close(recorder->watch);
+	event_init(&end, EVENT_END);
+	end.time_ns = recorder->feed.end_ns;
+	end.end = ending;
+	take_event(recorder, &end);
+	return !recorder->path || output_close(&recorder->output);
+}
