@@ -5,13 +5,15 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/cmd/child.h"
-#include "cli/cmd/witness.h"
 #include "cli/util/message.h"
 #include "cli/util/sleep.h"
+#include "helpers/journal/greeting.h"
+#include "helpers/witness/question.h"
 
 #define STATUS_CANNOT_RUN 126
 #define STATUS_NOT_FOUND 127
@@ -21,6 +23,55 @@
 
 static const int passed_on[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
 static volatile sig_atomic_t stood_in_for;
+
+/*
+ * Nothing in a signal says whether it was sent to us alone or to our whole process group. So an
+ * idle process, the witness, stays in the group, and is asked whether it got the signal too.
+ */
+static int witness_socket;
+/* Positive from its start to its stop. */
+static pid_t witness_pid;
+
+static void witness_start(void)
+{
+	sigset_t all, before;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, &before);
+	witness_pid = helper_start((char *[]){ "presentstat-witness", NULL }, (char *[]){ NULL },
+				   NULL, &witness_socket);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (witness_pid < 0)
+		message("Ctrl-C will reach the command twice: cannot start presentstat-witness: %s",
+			strerror(-witness_pid));
+}
+
+/* A "no" takes 20 ms. A handler may call this, if no other that does can interrupt it. */
+static bool witness_saw(int number, pid_t sender)
+{
+	struct question question = { number, sender };
+	bool seen = false;
+
+	if (witness_pid <= 0 || send(witness_socket, &question, sizeof(question), MSG_NOSIGNAL) < 0)
+		return false;
+	/* The group may have been stopped, and only we continued. */
+	kill(witness_pid, SIGCONT);
+	while (recv(witness_socket, &seen, sizeof(seen), 0) < 0 && errno == EINTR)
+		continue;
+	return seen;
+}
+
+static void witness_stop(void)
+{
+	pid_t pid = witness_pid;
+
+	if (pid <= 0)
+		return;
+	witness_pid = 0;
+	if (!waitpid(pid, NULL, WNOHANG) && !kill(pid, SIGKILL))
+		waitpid(pid, NULL, 0);
+	close(witness_socket);
+}
 
 static bool is_ignored(int number)
 {
