@@ -33,6 +33,7 @@ command_sources = files(
   'cmd/doctor/signing.c',
   'cmd/doctor/windows.c',
   'cmd/export.c',
+  'cmd/gate.c',
   'cmd/list.c',
   'cmd/load.c',
   'cmd/query.c',

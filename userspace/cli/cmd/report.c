@@ -2,14 +2,12 @@
 /* presentstat report */
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/cmd/commands.h"
+#include "cli/cmd/gate.h"
 #include "cli/cmd/load.h"
 #include "cli/view/json.h"
 #include "cli/view/text.h"
-
-#define EXIT_GATE_FAILED 3
 
 enum {
 	OPTION_JSON = OPTION_OWN,
@@ -29,15 +27,6 @@ static const char help[] =
 	"  --fail-on HEALTH   exit with 3 if the last FILE is uneven, or stuttering,\n"
 	"                     or worse, or if nothing in it can be judged\n"
 	"  --json             print JSON\n" HELP_HELP;
-
-static enum health option_health(const char *command)
-{
-	for (enum health health = HEALTH_UNEVEN; health <= HEALTH_STUTTERING; health++) {
-		if (!strcasecmp(optarg, name_of(health_names, health)))
-			return health;
-	}
-	exit_usage(command, "--fail-on takes uneven or stuttering, not '%s'", optarg);
-}
 
 static void parse(int argc, char **argv, struct request *request)
 {
@@ -72,26 +61,6 @@ static void print_text(struct analysis *analyses, int count)
 
 	(count == 2 ? text_comparison : text_report)(&page, analyses);
 	page_free(&page);
-}
-
-static int pass_gate(struct analysis *analysis, enum health fail_on)
-{
-	enum health worst = HEALTH_UNKNOWN;
-
-	/* A compositor's health says nothing of a program that was not seen. */
-	if (analysis->unseen && analysis->unseen != UNSEEN_NO_SERVER &&
-	    !selection_names_displays(&analysis->timeline.scope.selection))
-		return EXIT_GATE_FAILED;
-	for (size_t i = 0; i < analysis->count; i++) {
-		struct summary summary;
-
-		if (!analysis->subjects[i]->listed)
-			continue;
-		summarise(analysis->subjects[i], &summary);
-		if (summary.health > worst)
-			worst = summary.health;
-	}
-	return worst == HEALTH_UNKNOWN || worst >= fail_on ? EXIT_GATE_FAILED : EXIT_SUCCESS;
 }
 
 static int run_report(int argc, char **argv)

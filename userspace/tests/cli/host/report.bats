@@ -53,6 +53,17 @@ gives() {
 	run -2 presentstat report --fail-on smooth "$healthy"
 }
 
+@test "a gate that fails says why in one line, after the report and apart from the JSON" {
+	run -3 presentstat report --fail-on uneven --fps 24 "$freezes"
+	[[ ${lines[-1]} =~ ^'presentstat: the gate failed: card 0 '.*' is '(uneven|stuttering)$ ]]
+	run -3 --separate-stderr presentstat report --json --fail-on uneven "$recordings/sway-typing.jsonl.gz"
+	# shellcheck disable=SC2154 # run sets it
+	[ "$stderr" = 'presentstat: the gate failed: nothing could be judged' ]
+	jq -en 'input.crtcs' <<<"$output"
+	run -0 presentstat report --fail-on uneven "$healthy"
+	[[ $output != *gate* ]]
+}
+
 @test "after --since, events are dated by the clock" {
 	TZ=UTC presentstat report "$recordings/weston-39-repeats.jsonl.gz" | grep -E '0.061 s +01:22:41.636 '
 	presentstat report "$recordings/nvidia-100ms-each-second.jsonl.gz" >text
