@@ -22,6 +22,7 @@ command_sources = files(
   'analysis/subject.c',
   'analysis/summary.c',
   'cmd/child.c',
+  'cmd/descendants.c',
   'cmd/doctor/access.c',
   'cmd/doctor/doctor.c',
   'cmd/doctor/files.c',

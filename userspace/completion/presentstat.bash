@@ -8,7 +8,7 @@ _presentstat_offer() {
 
 _presentstat_options() {
 	case $1 in
-	run) echo -o --output -f --force --fps ;;
+	run) echo -o --output -f --force --fps --duration --fail-on ;;
 	list | stats) echo --card --crtc --json ;;
 	record) echo --card --crtc --process -o --output -f --force --duration --since ;;
 	top) echo --card --crtc --process --fps ;;

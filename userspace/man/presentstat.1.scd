@@ -21,7 +21,7 @@ On a terminal, _COMMAND_ defaults to *top*.
 
 # COMMANDS
 
-*run* [*-o* _FILE_] [*-f*] [*--fps* _RATE_] *--* _PROGRAM_...
+*run* [*-o* _FILE_] [*-f*] [*--fps* _RATE_] [*--duration* _T_] [*--fail-on* _HEALTH_] *--* _PROGRAM_...
 	Run the program, and then say on standard error whether its windows
 	stuttered, and whose fault that was. *-o* also keeps a recording; if writing
 	it fails, the program runs on. SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1 and
@@ -89,7 +89,9 @@ module, and read files that gzip, zstd or xz has compressed.
 *--fail-on* _HEALTH_
 	Exit with 3 if the last recording named is *uneven* or *stuttering*, as
 	given, or worse; or if nothing in it can be judged. Where a recording made by
-	*run* has frames of windows, only its windows count.
+	*run* has frames of windows, only its windows count. *run* judges what it has
+	just measured, unless the program failed. A line on standard error says why
+	the gate failed.
 
 *-o*, *--output* _FILE_
 	Write to _FILE_.
@@ -99,7 +101,8 @@ module, and read files that gzip, zstd or xz has compressed.
 
 *--duration* _T_
 	Stop after _T_, and stop the program too. _T_ is a time such as 500ms, 30s,
-	1m30s or 1h; a bare number is seconds.
+	1m30s or 1h; a bare number is seconds. *run* sends SIGTERM to the program and
+	to all that it has started, and waits up to 10 s for them. It kills nothing.
 
 *--since* _T_
 	Begin _T_ ago, from the history of the module and of running relays. Without
@@ -123,7 +126,8 @@ module, and read files that gzip, zstd or xz has compressed.
 *run* passes on the program's status, and so does *record* when the program's
 exit ends the recording: 128 + N if signal N killed it, 126 if it could not be
 run, and 127 if it was not found. *run* ends by that signal itself, which a shell
-shows as the same number.
+shows as the same number. A program that *run --duration* has stopped counts as a
+success, whatever it exits with, unless it crashes.
 
 # EXAMPLES
 
@@ -131,6 +135,12 @@ Say whether a video stutters, and whose fault that is:
 
 ```
 presentstat run -- mpv clip.mkv
+```
+
+Fail a CI job if a game stutters in its first 30 seconds:
+
+```
+presentstat run --duration 30s --fail-on stuttering -- ./game
 ```
 
 Save the stutter that just happened, and explain it:

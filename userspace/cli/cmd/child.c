@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "cli/cmd/child.h"
+#include "cli/cmd/descendants.h"
 #include "cli/util/message.h"
 #include "cli/util/sleep.h"
 #include "helpers/journal/greeting.h"
@@ -20,9 +21,12 @@
 #define STATUS_SIGNAL_BASE 128
 /* To finish the recording, once the command is gone and we are told to stop. */
 #define GRACE_S 5
+#define DISMISSAL_PATIENCE_S 10
 
 static const int passed_on[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
 static volatile sig_atomic_t stood_in_for;
+/* SIGINT or SIGTERM, once somebody else has asked us to stop. */
+static volatile sig_atomic_t interruption;
 
 /*
  * Nothing in a signal says whether it was sent to us alone or to our whole process group. So an
@@ -93,6 +97,8 @@ static void pass_on(int number, siginfo_t *info, void *context)
 	int error = errno;
 
 	(void)context;
+	if ((number == SIGINT || number == SIGTERM) && info->si_pid != stood_in_for)
+		interruption = number;
 	if (waitid(P_PID, stood_in_for, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid)
 		alarm(GRACE_S);
 	else if (!got_it_too(stood_in_for, number, info->si_pid) && info->si_pid != stood_in_for)
@@ -182,6 +188,12 @@ int child_start(struct child *child, char **command, bool stdout_to_stderr)
 	return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
 }
 
+static bool is_crash(int number)
+{
+	return number == SIGSEGV || number == SIGABRT || number == SIGBUS || number == SIGILL ||
+	       number == SIGFPE || number == SIGTRAP || number == SIGSYS;
+}
+
 void child_poll(struct child *child)
 {
 	struct signalfd_siginfo info;
@@ -196,8 +208,11 @@ void child_poll(struct child *child)
 	}
 	/* The others are orphans that came to us. */
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
-		if (pid != child->pid)
+		if (pid != child->pid) {
+			if (WIFSIGNALED(status) && is_crash(WTERMSIG(status)))
+				child->orphan_crash = WTERMSIG(status);
 			continue;
+		}
 		child->pid = 0;
 		child->fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 		child->status = child->fatal_signal ? STATUS_SIGNAL_BASE + child->fatal_signal :
@@ -246,4 +261,59 @@ void child_stop(struct child *child)
 	child_wait(child, INT64_MAX);
 	if (child->pid)
 		message("the command (pid %d) is still running", child->pid);
+}
+
+/* Programs answer SIGTERM with statuses of their own, such as mpv's 4, so only a crash counts. */
+static void settle_status(struct child *child, const char *name)
+{
+	int number = child->fatal_signal;
+
+	if (interruption) {
+		/* So that a script stops at Ctrl-C, even if our SIGTERM came first. */
+		if (child->pid || number == SIGTERM) {
+			child->fatal_signal = interruption;
+			child->status = STATUS_SIGNAL_BASE + interruption;
+		}
+		return;
+	}
+	/* A wrapper gives its child's crash as a status. SIGPIPE comes of a reader that we ended.
+	 */
+	if (number ? number != SIGTERM && number != SIGPIPE :
+		     is_crash(child->status - STATUS_SIGNAL_BASE))
+		return;
+	if (child->orphan_crash)
+		message("a process that %s started crashed after SIGTERM: %s", name,
+			strsignal(child->orphan_crash));
+	else if (!number && child->status > 0 && child->status != STATUS_SIGNAL_BASE + SIGTERM)
+		message("%s exited with %d after SIGTERM, which is no failure", name,
+			child->status);
+	child->fatal_signal = 0;
+	child->status = child->orphan_crash ? STATUS_SIGNAL_BASE + child->orphan_crash : 0;
+}
+
+void child_dismiss(struct child *child, const char *name)
+{
+	int64_t until_ns = presentstat_now_ns() + DISMISSAL_PATIENCE_S * NS_PER_S;
+	struct pollfd signals = { .fd = child->signal_fd, .events = POLLIN };
+	struct process_entry command;
+	pid_t left;
+
+	child_poll(child);
+	if (!child->pid)
+		return;
+	child->orphan_crash = 0;
+	command = process_entry_of(child->pid);
+	/* A shell neither passes SIGTERM on, nor runs its trap, while it waits for a command. */
+	descendants_signal(&command, witness_pid, SIGTERM);
+	/* One that is stopped would not act on it. */
+	left = descendants_signal(&command, witness_pid, SIGCONT);
+	while (left && (child->pid || !interruption) && presentstat_now_ns() < until_ns) {
+		poll_until(&signals, 1, until_ns);
+		child_poll(child);
+		left = child->pid ?: descendants_signal(&command, witness_pid, 0);
+	}
+	/* SIGKILL could cost it data that it is saving. */
+	if (left)
+		message("pid %d has not ended after SIGTERM, and is left running", left);
+	settle_status(child, name);
 }

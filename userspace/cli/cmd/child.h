@@ -20,6 +20,8 @@ struct child {
 	/* The latest signal that asked us to stop, or 0. */
 	int stop_signal;
 	bool command_got_signal;
+	/* The latest signal by which an orphan of the command's crashed, or 0. */
+	int orphan_crash;
 };
 
 /* From here on, signals wait for child_poll(). Returns false after a message. */
@@ -42,5 +44,11 @@ void child_wait(struct child *child, int64_t until_ns);
 
 /* Asks a running command to stop, and waits for it, unless another signal comes first. */
 void child_stop(struct child *child);
+
+/*
+ * For a stand-in whose time is up: sends SIGTERM to the command and all that it has started, and
+ * waits a while for them. @status is then 0, unless one crashed or we were interrupted.
+ */
+void child_dismiss(struct child *child, const char *name);
 
 #endif

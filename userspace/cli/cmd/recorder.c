@@ -6,11 +6,45 @@
 
 /* No shorter, because on a desktop each update of record's progress is itself a frame. */
 #define TICK_NS NS_PER_S
+/* A program that is stopped at the deadline itself would take its last frames with it. */
+#define OVERTIME_NS (200 * NS_PER_MS)
+
+/* Returns whether a frame was begun before the deadline. */
+static bool note_frame(struct recorder *recorder, const struct event *event)
+{
+	const struct present *frame = &event->present;
+
+	/* X11 gives no time of commit, and no time at all for a frame that it skipped. */
+	if (!is_known(frame->submit_ns))
+		recorder->shown_past_deadline |= frame->display_ns > recorder->deadline_ns;
+	if (is_known(frame->submit_ns) ? frame->submit_ns > recorder->deadline_ns :
+					 recorder->shown_past_deadline)
+		return false;
+	recorder->settled_ns = MAX(recorder->settled_ns, MAX(frame->display_ns, event->time_ns));
+	return true;
+}
+
+/* The overtime is only for the outcome of what began before it. */
+static bool is_in_time(struct recorder *recorder, const struct event *event)
+{
+	int64_t began_ns = event->time_ns;
+
+	if (event_has_present(event))
+		return note_frame(recorder, event);
+	if (event->kind == EVENT_WINDOW)
+		began_ns = event->window.from_ns;
+	else if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_WAITING)
+		began_ns = event->state.waiting_since_ns;
+	return began_ns <= recorder->deadline_ns || event->kind == EVENT_COUNTERS ||
+	       event->kind == EVENT_END;
+}
 
 static const char *take_event(void *data, const struct event *event)
 {
 	struct recorder *recorder = data;
 
+	if (recorder->stands_in && !is_in_time(recorder, event))
+		return NULL;
 	if (recorder->path)
 		write_line(&recorder->output.text, event);
 	recorder->take(recorder->data, event);
@@ -55,8 +89,10 @@ int recorder_start(struct recorder *recorder)
 	feed->from_ns = MAX(now_ns - recorder->since_ns, 0);
 	feed->history_only = recorder->since_ns && !recorder->duration_ns && !recorder->command;
 	feed->end_ns = feed->history_only ? now_ns : recorder->deadline_ns;
+	if (recorder->stands_in && recorder->duration_ns)
+		feed->end_ns += OVERTIME_NS;
 	feed_header(feed, watch_cards(recorder->watch), now_ns, recorder->since_ns,
-		    recorder->stands_in ? basename(recorder->command[0]) : "");
+		    recorder->stands_in && recorder->command ? basename(recorder->command[0]) : "");
 	watch_dispatch(recorder->watch);
 	if (!recorder->command)
 		return 0;
@@ -78,7 +114,7 @@ static enum end_reason reason_to_end(const struct recorder *recorder, int64_t no
 		return END_SIGNAL;
 	if (recorder->child.status >= 0)
 		return END_COMMAND;
-	if (now_ns >= recorder->deadline_ns)
+	if (now_ns >= recorder->feed.end_ns)
 		return END_DURATION;
 	return !recorder->stands_in && watch_lost_access(recorder->watch) ? END_ERROR : 0;
 }
@@ -103,7 +139,7 @@ enum end_reason recorder_follow(struct recorder *recorder)
 		    !output_flush(&recorder->output) && !recorder->stands_in)
 			return END_ERROR;
 		if (watch_wait(recorder->watch, recorder->child.signal_fd,
-			       MIN(tick_ns, recorder->deadline_ns)))
+			       MIN(tick_ns, recorder->feed.end_ns)))
 			child_poll(&recorder->child);
 		watch_dispatch(recorder->watch);
 	}
@@ -124,7 +160,7 @@ bool recorder_close(struct recorder *recorder, struct ending ending)
 
 	watch_close(recorder->watch);
 	event_init(&end, EVENT_END);
-	end.time_ns = recorder->feed.end_ns;
+	end.time_ns = MIN(recorder->feed.end_ns, MAX(recorder->deadline_ns, recorder->settled_ns));
 	end.end = ending;
 	take_event(recorder, &end);
 	return !recorder->path || output_close(&recorder->output);

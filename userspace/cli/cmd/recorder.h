@@ -13,7 +13,10 @@ struct recorder {
 	bool force;
 	char **command;
 	int64_t duration_ns, since_ns;
-	/* For run: signals are the command's, and no failure of ours ends the loop. */
+	/*
+	 * For run: signals are the command's, no failure of ours ends the loop, and frames that
+	 * are under way at the deadline get their outcome.
+	 */
 	bool stands_in;
 	/* It gets each event, and @tick, if there is one, is called once a second. */
 	void (*take)(void *data, const struct event *event);
@@ -22,6 +25,10 @@ struct recorder {
 
 	/* @deadline_ns is INT64_MAX if there is no duration. */
 	int64_t start_ns, deadline_ns;
+	/* When the last frame that was committed before the deadline had its outcome. */
+	int64_t settled_ns;
+	/* A frame that has no time of commit was shown after the deadline. */
+	bool shown_past_deadline;
 	struct feed feed;
 	struct watch *watch;
 	struct output output;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/cmd/commands.h"
+#include "cli/cmd/gate.h"
 #include "cli/cmd/recorder.h"
 #include "cli/view/text.h"
 
@@ -15,8 +16,15 @@
 #define LINGER_MS 50
 #define RELAY_PATIENCE_MS 500
 
+enum {
+	OPTION_DURATION = OPTION_OWN,
+	OPTION_FAIL_ON
+};
+
 struct run {
 	struct scope scope;
+	/* HEALTH_UNKNOWN if there is no gate. */
+	enum health fail_on;
 	struct recorder recorder;
 	/* Its socket is -1 if there is none. */
 	struct started_relay relay;
@@ -30,6 +38,8 @@ static const struct option options[] = {
 	{ "output", required_argument, NULL, 'o' },
 	{ "force", no_argument, NULL, 'f' },
 	{ "fps", required_argument, NULL, OPTION_FPS },
+	{ "duration", required_argument, NULL, OPTION_DURATION },
+	{ "fail-on", required_argument, NULL, OPTION_FAIL_ON },
 	{ "help", no_argument, NULL, 'h' },
 	{},
 };
@@ -39,7 +49,11 @@ static const char help[] =
 	"Run a program, and then say on standard error whether its windows stuttered, and\n"
 	"whose fault that was. The exit status is the program's.\n\n"
 	"  -o, --output FILE  also keep a recording in FILE; - is standard output\n"
-	"  -f, --force        overwrite FILE if it exists\n" FPS_HELP HELP_HELP;
+	"  -f, --force        overwrite FILE if it exists\n" FPS_HELP
+	"  --duration T       measure for T, such as 30s, and then stop the program with\n"
+	"                     SIGTERM, which is no failure\n"
+	"  --fail-on HEALTH   unless the program failed, exit with 3 if it was uneven, or\n"
+	"                     stuttering, or worse, or if nothing could be judged\n" HELP_HELP;
 
 static void parse(int argc, char **argv, struct run *run)
 {
@@ -50,6 +64,10 @@ static void parse(int argc, char **argv, struct run *run)
 			run->recorder.path = optarg;
 		} else if (option == 'f') {
 			run->recorder.force = true;
+		} else if (option == OPTION_DURATION) {
+			run->recorder.duration_ns = option_duration(argv[0], "--duration");
+		} else if (option == OPTION_FAIL_ON) {
+			run->fail_on = option_health(argv[0]);
 		} else if (option == 'h') {
 			fputs(help, stdout);
 			exit(EXIT_SUCCESS);
@@ -132,12 +150,19 @@ static void finish(struct run *run, enum end_reason reason)
 {
 	struct recorder *recorder = &run->recorder;
 	struct ending ending = { reason, recorder->child.status, 0 };
-	bool relay_stays = let_relay_go(run);
 	struct page page = {};
+	bool relay_stays = false;
 
+	if (reason != END_DURATION)
+		relay_stays = let_relay_go(run);
 	recorder_drain(recorder);
 	ending.unseen = why_unseen(run, watch_windows(recorder->watch));
 	recorder_close(recorder, ending);
+	/* Only now, so that the way out is not measured. */
+	if (reason == END_DURATION) {
+		child_dismiss(&recorder->child, recorder->command[0]);
+		relay_stays = let_relay_go(run);
+	}
 
 	analysis_finish(&run->analysis);
 	text_report(&page, &run->analysis);
@@ -161,6 +186,8 @@ static int run_program(int argc, char **argv)
 	if (!status) {
 		finish(&run, recorder_follow(recorder));
 		status = recorder->child.status;
+		if (!status && run.fail_on)
+			status = pass_gate(&run.analysis, run.fail_on);
 	}
 	analysis_free(&run.analysis);
 	child_die_likewise(&recorder->child, recorder->command[0]);

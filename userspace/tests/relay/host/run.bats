@@ -281,6 +281,93 @@ heard() {
 	[[ $output == *'XDG_RUNTIME_DIR is not set'*'relay could not be started'* ]]
 }
 
+# after_duration SCRIPT: prints run's wait status. run is stopped until SCRIPT calls "ready", so that
+# no load on the machine can bring the SIGTERM before the script has set its traps.
+after_duration() {
+	perl -e 'system @ARGV; print $?' presentstat run --duration 1s -- \
+		bash -c 'kill -STOP $PPID; exec >&2; export runner=$PPID; ready() { kill -CONT $runner; }
+			idle() { ready; while :; do sleep 0.05; done; }; export -f ready idle; '"$1" 2>report 3>&-
+}
+
+@test "--duration ends the measurement, and then the program, which is no failure" {
+	start_compositor
+	run -0 presentstat run --duration 3s -o run.jsonl -- window
+	[[ $output != *signal* && $output != *running* ]]
+	jq -se '(.[0].start_ns + 3e9) as $deadline | map(select(.type == "window_frame")) as $frames
+		| (.[-1] | .reason == "duration" and .status == null and .end_ns >= $deadline
+			and .end_ns == ([$deadline, $frames[].display_ns] | max))
+		and all($frames[]; .commit_ns <= $deadline and .outcome == "shown")' run.jsonl
+	report_says run.jsonl '.frames > 0 and .lost == 0 and .unobserved == 0'
+}
+
+@test "no status with which a program answers that SIGTERM is a failure" {
+	[ "$(after_duration idle)" = 0 ]
+	for code in 0 143; do
+		[ "$(after_duration "trap 'exit $code' TERM; idle")" = 0 ]
+		run -1 grep '^presentstat:' report
+	done
+	for code in 4 255; do
+		[ "$(after_duration "trap 'exit $code' TERM; idle")" = 0 ]
+		grep "exited with $code after SIGTERM" report
+	done
+}
+
+@test "a crash on the way out is a failure, also behind a wrapper" {
+	ulimit -c 0
+	export crash='trap "while kill -0 \$gone 2>&-; do sleep 0.05; done; kill -ABRT \$\$" TERM; idle'
+	[ "$(after_duration "$crash")" = 6 ]
+	grep 'ended by a signal: Aborted' report
+	[ "$(after_duration 'trap : TERM; bash -c "$crash"; exit $?')" = $((134 << 8)) ]
+	[ "$(after_duration 'gone=$$ bash -c "$crash"; echo next')" = $((134 << 8)) ]
+	grep 'crashed after SIGTERM: Aborted' report
+}
+
+@test "all that a wrapper started is stopped and waited for, but no child that run had from the start" {
+	export slow='trap "sleep 0.5; touch saved; exit" TERM; idle'
+	[ "$(after_duration 'sleep 1000 & kill -STOP $!; (setsid sleep 1000 &); bash -c "$slow"; touch next')" = 0 ]
+	[ -e saved ]
+	[ ! -e next ]
+	run -1 grep running report
+	run -0 bash -c 'sleep 1000 &>/dev/null 3>&- & echo $! >pid; exec presentstat run --duration 100ms -- sleep 1000'
+	stray=$(<pid)
+	[[ $(ps -o state= "$stray") == [RS] && $output != *running* ]]
+}
+
+@test "a program that ignores SIGTERM is named and left running" {
+	[ "$(after_duration 'trap "" TERM; echo $$ >pid; ready; exec sleep 1000')" = 0 ]
+	stray=$(<pid)
+	kill -0 "$stray"
+	grep "pid $stray has not ended after SIGTERM" report
+}
+
+@test "Ctrl-C while the program or its child shuts down still ends run by SIGINT" {
+	export interrupt='trap "while kill -0 \$gone 2>&-; do sleep 0.05; done; (kill -INT \$runner)" TERM; echo $$ >pid; idle'
+	[ "$(after_duration "$interrupt")" = 2 ]
+	[ "$(after_duration 'gone=$$ bash -c "$interrupt"; echo next')" = 2 ]
+	stray=$(<pid)
+	grep 'No frames seen' report
+}
+
+@test "a program that ends before the duration keeps its status" {
+	run -4 presentstat run --duration 1h -o run.jsonl -- sh -c 'exit 4'
+	jq -se '.[-1] | .reason == "command" and .status == 4' run.jsonl
+	run -143 presentstat run --duration 1h -- sh -c 'kill $$'
+	run -2 presentstat run --duration 0 -- true
+}
+
+@test "--fail-on exits with 3 and says why, unless the program failed" {
+	start_compositor
+	run -3 presentstat run --fail-on uneven -o run.jsonl -- window -n 250 -s 200
+	[[ ${lines[-1]} =~ ^'presentstat: the gate failed: window ('.*' is '(uneven|stuttering)$ ]]
+	presentstat report --fail-on uneven run.jsonl 2>&1 | diff - <(echo "$output")
+	run -3 presentstat run --fail-on stuttering --duration 100ms -- sleep 1000
+	[[ ${lines[-1]} == *'the gate failed: no frame was seen'* ]]
+	run -7 presentstat run --fail-on stuttering -- sh -c 'exit 7'
+	[[ $output != *gate* ]]
+	run -2 presentstat run --fail-on worse -- touch started
+	[ ! -e started ]
+}
+
 @test "record finds a relay that starts later, and selects by process" {
 	start_compositor
 	cp "$(command -v window)" other

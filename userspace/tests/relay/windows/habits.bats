@@ -35,6 +35,15 @@ is_the_truth() {
 	all_joined run.jsonl 30
 }
 
+@test "the frame that is under way when the duration ends is shown and exact, and no later one is kept" {
+	play weston -n 1
+	presentstat run -f -o run.jsonl --duration 3s -- window
+	jq -se '(.[0].start_ns + 3e9) as $deadline | map(select(.type == "window_frame"))[-1] as $last
+		| $last.commit_ns <= $deadline and $last.display_ns > $deadline
+		and all(.[] | select(.type == "present"); .submit_ns <= $deadline)' run.jsonl
+	report_says run.jsonl '.health == "smooth" and .times == "exact" and .lost == 0 and .unobserved == 0'
+}
+
 @test "as wlroots: an empty commit after each frame loses none" {
 	play wlroots -n 60 -e
 	is_the_truth

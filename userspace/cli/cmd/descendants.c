@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: MIT
+#include <dirent.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/cmd/descendants.h"
+#include "cli/util/buffer.h"
+
+/* Of /proc/PID/stat. */
+enum {
+	FIELD_NAME = 2,
+	FIELD_PARENT = 4,
+	FIELD_START = 22
+};
+
+struct process_entry process_entry_of(pid_t pid)
+{
+	struct process_entry entry = { .pid = pid };
+	char path[32], line[512] = "";
+	const char *field;
+	FILE *file;
+
+	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
+	file = fopen(path, "re");
+	if (!file)
+		return entry;
+	field = fread(line, 1, sizeof(line) - 1, file) ? strrchr(line, ')') : NULL;
+	fclose(file);
+	for (int number = FIELD_NAME + 1; field && (field = strchr(field + 1, ' ')); number++) {
+		if (number == FIELD_PARENT)
+			entry.parent = strtol(field, NULL, 10);
+		if (number == FIELD_START)
+			entry.start_ticks = strtoll(field, NULL, 10);
+	}
+	return entry;
+}
+
+static struct process_entry *list_processes(size_t *count)
+{
+	struct process_entry *entries = NULL;
+	DIR *directory = opendir("/proc");
+	const struct dirent *name;
+	size_t capacity = 0;
+
+	while (directory && (name = readdir(directory))) {
+		pid_t pid = strtol(name->d_name, NULL, 10);
+
+		if (pid <= 0)
+			continue;
+		entries = array_grow(entries, *count, &capacity, sizeof(*entries));
+		entries[(*count)++] = process_entry_of(pid);
+	}
+	if (directory)
+		closedir(directory);
+	return entries;
+}
+
+/* A shell that became us by exec may have left us children, and one may be the compositor. */
+static bool is_older(const struct process_entry *entry, const struct process_entry *command)
+{
+	return entry->start_ticks == command->start_ticks ?
+		       entry->pid < command->pid :
+		       entry->start_ticks < command->start_ticks;
+}
+
+/* Moves the children of @parent to the end of the first @found, and returns the new number. */
+static size_t gather(struct process_entry *entries, size_t count, size_t found, pid_t parent)
+{
+	for (size_t i = found; i < count; i++) {
+		struct process_entry entry = entries[i];
+
+		if (entry.parent == parent) {
+			entries[i] = entries[found];
+			entries[found++] = entry;
+		}
+	}
+	return found;
+}
+
+pid_t descendants_signal(const struct process_entry *command, pid_t spared, int number)
+{
+	pid_t self = getpid(), first = 0;
+	struct process_entry *entries;
+	size_t count = 0, found;
+
+	/* /proc is missing, or has the pids of another namespace. */
+	if (command->parent != self)
+		return kill(command->pid, number) ? 0 : command->pid;
+	entries = list_processes(&count);
+	found = gather(entries, count, 0, self);
+	for (size_t i = 0; i < found; i++) {
+		const struct process_entry entry = entries[i];
+
+		if (entry.parent == self && (entry.pid == spared || is_older(&entry, command)))
+			continue;
+		kill(entry.pid, number);
+		first = first ?: entry.pid;
+		found = gather(entries, count, found, entry.pid);
+	}
+	free(entries);
+	return first;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds the processes that a command has started. As a subreaper, we are an ancestor of each. */
+#ifndef CLI_CMD_DESCENDANTS_H
+#define CLI_CMD_DESCENDANTS_H
+
+#include <sys/types.h>
+
+struct process_entry {
+	/* @parent is 0 if /proc does not have the process. */
+	pid_t pid, parent;
+	long long start_ticks;
+};
+
+struct process_entry process_entry_of(pid_t pid);
+
+/*
+ * Sends signal @number, which may be 0, to @command and all that came of it, parents first. @spared
+ * is a child of ours that did not. Returns the first of them that is still there, or 0.
+ */
+pid_t descendants_signal(const struct process_entry *command, pid_t spared, int number);
+
+#endif
