@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: MIT
+# The recipe for CI, as docs/cli.md has it. In a guest, since a busy host would make anything stutter.
+
+bats_require_minimum_version 1.5.0
+# shellcheck source=userspace/tests/relay/common.bash
+. userspace/tests/relay/common.bash
+
+setup_file() {
+	awk '/^### A gate in CI/ { found = 1 } found && /^```/ { if (inside++) exit; next } inside' \
+		docs/cli.md >"$BATS_FILE_TMPDIR/recipe"
+	rmmod presentstat
+	# The clock leaps while an idle guest waits for a file, so everything is read once beforehand.
+	(cd "$BATS_FILE_TMPDIR" && follow_recipe 'window -n 30') || true
+}
+
+teardown_file() {
+	insmod "$PRESENTSTAT_KO"
+}
+
+setup() {
+	cd "$BATS_FILE_TMPDIR" || return
+}
+
+# follow_recipe COMMAND: which a wrapper script runs, as it does many a game.
+follow_recipe() {
+	printf '#!/bin/sh\n%s\nexit 9\n' "$1" >game
+	chmod +x game
+	sh -e recipe 3>&-
+}
+
+no_weston() {
+	! pgrep -f 'weston .*--socket=ci'
+}
+
+@test "a healthy program passes, and the compositor is stopped" {
+	run -0 follow_recipe window
+	report_says run.jsonl '.health == "smooth" and .times == "reported" and .fps > 35 and .unobserved == 0'
+	await no_weston
+}
+
+@test "a program that stutters exits with 3" {
+	run -3 follow_recipe 'window -s 200'
+	[[ ${lines[-1]} == *'the gate failed'*' is stuttering' ]]
+}
+
+@test "a program that fails keeps its status" {
+	run -9 follow_recipe 'window -n 30'
+}
