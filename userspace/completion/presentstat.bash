@@ -50,7 +50,7 @@ _presentstat() {
 	--process) _pnames ;;
 	--format) _presentstat_offer 'html perfetto presentmon mangohud' ;;
 	-o | --output) _filedir ;;
-	--fail-on) _presentstat_offer 'uneven stuttering' ;;
+	--fail-on) _presentstat_offer "uneven stuttering $([[ ${words[1]} == run ]] || echo worse)" ;;
 	--duration | --since | --fps | --from | --to | --window) ;;
 	*)
 		if [[ $cur != -* && ${words[1]} == @(report|export) ]]; then

@@ -91,7 +91,8 @@ module, and read files that gzip, zstd or xz has compressed.
 	given, or worse; or if nothing in it can be judged. Where a recording made by
 	*run* has frames of windows, only its windows count. *run* judges what it has
 	just measured, unless the program failed. A line on standard error says why
-	the gate failed.
+	the gate failed. With two recordings, *report* also takes *worse*, and then
+	exits with 3 if the second is clearly worse than the first.
 
 *-o*, *--output* _FILE_
 	Write to _FILE_.

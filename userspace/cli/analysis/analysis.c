@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <search.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -12,6 +11,8 @@
 /* Past this many windows, those that close after a few frames are forgotten, as menus do. */
 #define MANY_WINDOWS 64
 #define MAX_CARDS 256
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 void analysis_init(struct analysis *analysis, const struct scope *scope,
 		   const struct listener *listener)
@@ -28,14 +29,8 @@ void analysis_init(struct analysis *analysis, const struct scope *scope,
 	};
 }
 
-static void keep(void *subject)
-{
-	(void)subject;
-}
-
 void analysis_free(struct analysis *analysis)
 {
-	tdestroy(analysis->current, keep);
 	for (size_t i = 0; i < analysis->total; i++)
 		subject_free(analysis->subjects[i]);
 	free(analysis->subjects);
@@ -78,21 +73,20 @@ static const char *add_card(struct analysis *analysis, const struct event *event
 	return NULL;
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-/* A subject begins with its id. */
-static int by_id(const void *one, const void *other)
+/* Where the subject is linked, or would be. */
+static struct subject **link_of(struct analysis *analysis, const struct subject_id *id)
 {
-	const struct subject_id *a = one, *b = other;
+	struct subject **link =
+		&analysis->current[(id->number + id->card * 64) % COUNT_OF(analysis->current)];
 
-	return COMPARE(a->number, b->number)	 ?:
-		       COMPARE(a->card, b->card) ?:
-						   COMPARE(a->kind, b->kind);
+	while (*link && !same_subject(&(*link)->id, id))
+		link = &(*link)->next;
+	return link;
 }
 
 static void remove_subject(struct analysis *analysis, struct subject *subject, int64_t time_ns)
 {
-	tdelete(subject, &analysis->current, by_id);
+	*link_of(analysis, &subject->id) = subject->next;
 	subject->removed = true;
 	subject_finish(subject, time_ns);
 }
@@ -124,7 +118,7 @@ static struct subject *new_subject(struct analysis *analysis, const struct subje
 		return NULL;
 	analysis->windows += is_window;
 	subject = subject_new(id, &analysis->timeline, &analysis->listener);
-	must(tsearch(subject, &analysis->current, by_id));
+	*link_of(analysis, id) = subject;
 	if (card) {
 		memcpy(subject->driver, card->card.driver, sizeof(subject->driver));
 		subject->unsupported = !card->card.supported;
@@ -132,13 +126,6 @@ static struct subject *new_subject(struct analysis *analysis, const struct subje
 	analysis->subjects = array_grow(analysis->subjects, analysis->total, &analysis->capacity,
 					sizeof(void *));
 	return analysis->subjects[analysis->total++] = subject;
-}
-
-static struct subject *find_subject(struct analysis *analysis, const struct subject_id *id)
-{
-	struct subject **found = tfind(id, &analysis->current, by_id);
-
-	return found ? *found : new_subject(analysis, id);
 }
 
 static void note_period(struct timeline *timeline, int64_t period_ns)
@@ -168,7 +155,8 @@ static void close_window(struct analysis *analysis, struct subject *subject, int
 
 static const char *add_to_subject(struct analysis *analysis, const struct event *event)
 {
-	struct subject *subject = find_subject(analysis, &event->subject);
+	struct subject *subject =
+		*link_of(analysis, &event->subject) ?: new_subject(analysis, &event->subject);
 	const char *refusal;
 
 	if (!subject)
@@ -245,7 +233,7 @@ static int busiest_of_each_process_first(const void *one, const void *other)
 	return COMPARE(a.id.kind, b.id.kind)	   ?:
 		       COMPARE(a.pid, b.pid)	   ?:
 		       COMPARE(b.frames, a.frames) ?:
-						     by_id(&a.id, &b.id);
+						     COMPARE(a.id.number, b.id.number);
 }
 
 /* It reorders @subjects, which are the selected ones. */

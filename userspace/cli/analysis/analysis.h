@@ -19,8 +19,8 @@ struct analysis {
 	struct subject **subjects;
 	size_t count, total, capacity;
 	size_t windows;
-	/* A search tree of those that are not removed. */
-	void *current;
+	/* Those that are not removed, in lists by a hash of their ids. */
+	struct subject *current[4096];
 	struct event *cards;
 	size_t card_count, card_capacity;
 };

@@ -40,19 +40,27 @@ static int64_t recent_quantile(struct recent recent, size_t sixteenths)
  */
 int64_t latch_estimate_ns(const struct latch *latch, const struct present *present)
 {
-	int64_t made_it_ns = MAX(recent_quantile(latch->latencies, 1) - JITTER_NS, 0);
+	int64_t made_it_ns = recent_quantile(latch->latencies, 1);
 	int64_t lead_ns = recent_quantile(latch->leads, 8), period_ns = present->period_ns;
 
+	/* Else a compositor that holds frames back for long would make that the rule. */
+	if (latch->at_full_rate.count)
+		made_it_ns = MIN(made_it_ns, recent_quantile(latch->at_full_rate, 1));
+	made_it_ns = MAX(made_it_ns - JITTER_NS, 0);
 	if (present->route.exact > 0 && is_known(lead_ns))
 		return MAX(MIN(made_it_ns, lead_ns + period_ns / 2), lead_ns);
 	return MAX(MIN(made_it_ns, period_ns), made_it_ns - period_ns / 4);
 }
 
-void latch_learn(struct latch *latch, const struct present *present)
+void latch_learn(struct latch *latch, const struct frame *shown)
 {
+	const struct present *present = &shown->present;
+	int64_t latency_ns = present->display_ns - MAX(present->submit_ns, present->ready_ns);
+
 	if (is_known(present->submit_ns))
-		recent_add(&latch->latencies,
-			   present->display_ns - MAX(present->submit_ns, present->ready_ns));
+		recent_add(&latch->latencies, latency_ns);
+	if (is_known(present->submit_ns) && shown->gap == 1)
+		recent_add(&latch->at_full_rate, latency_ns);
 	if (is_known(present->route.submit_ns))
 		recent_add(&latch->leads, present->display_ns - present->route.submit_ns);
 }

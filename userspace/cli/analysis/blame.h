@@ -9,11 +9,12 @@
 
 /* Learns when a compositor takes a window's frames. Zeroed, it knows nothing. */
 struct latch {
-	/* To the display: from being rendered, and from the compositor's submit. */
+	/* To the display: from being rendered; the same of frames at the display's full rate; and
+	 * from the compositor's submit. */
 	struct recent {
 		int64_t ns[RECENT_KEPT];
 		uint64_t count;
-	} latencies, leads;
+	} latencies, at_full_rate, leads;
 };
 
 /* What else is known of a late frame. */
@@ -41,7 +42,7 @@ void charges_add(struct charges *charges, const struct frame *frame);
 /* Adds that @share of @part. */
 void charges_merge(struct charges *charges, const struct charges *part, double share);
 
-void latch_learn(struct latch *latch, const struct present *shown);
+void latch_learn(struct latch *latch, const struct frame *shown);
 int64_t latch_estimate_ns(const struct latch *latch, const struct present *present);
 
 /* The link with the most, or LINK_COUNT if none has any. */

@@ -7,9 +7,11 @@
 
 #include "cli/analysis/judge.h"
 
-#define LOOK_AHEAD (JUDGE_RING - JUDGE_AROUND - 1)
+/* Judging a few at a time keeps the judge in the cache, where thousands of windows take turns. */
+#define BATCH 8
+#define LOOK_AHEAD (JUDGE_RING - JUDGE_AROUND - 1 - BATCH)
 
-_Static_assert(LOOK_AHEAD *QUICK_NS > SLOW_MOTION_NS, "slow motion is found in time");
+_Static_assert(LOOK_AHEAD *QUICK_NS >= SLOW_MOTION_NS, "slow motion is found in time");
 
 static struct frame_time *at(struct judge *judge, uint64_t number)
 {
@@ -80,7 +82,7 @@ static enum frame_time_kind first_kind(struct judge *judge, uint64_t number)
 static void extend_stretch(struct judge *judge)
 {
 	/* The newest may yet turn out to be the stream's last. */
-	uint64_t known = judge->added - !judge->closed;
+	uint64_t known = MIN(judge->added - !judge->closed, judge->judged + LOOK_AHEAD);
 
 	while (judge->stretch_end < known &&
 	       first_kind(judge, judge->stretch_end) == TIME_AT_REST) {
@@ -295,7 +297,8 @@ const struct frame_time *judge_next(struct judge *judge)
 {
 	struct frame_time *time = at(judge, judge->judged);
 
-	if (judge->added - judge->judged < (judge->closed ? 1 : LOOK_AHEAD))
+	if (judge->closed ? judge->added == judge->judged :
+			    judge->added % BATCH || judge->added - judge->judged <= LOOK_AHEAD)
 		return NULL;
 	time->kind = first_kind(judge, judge->judged);
 	if (time->kind == TIME_AT_REST) {

@@ -11,13 +11,15 @@ void worst_add(struct worst *worst, const struct frame *frame)
 
 	worst->frames = worst->frames ?: must(malloc(WORST_KEPT * sizeof(*frame)));
 	worst->count++;
+	if (place == WORST_KEPT && frame->interval_ns <= worst->shortest_ns)
+		return;
 	worst->kept = MIN(worst->kept + 1, WORST_KEPT);
 	for (; place && frame->interval_ns > worst->frames[place - 1].interval_ns; place--) {
 		if (place < WORST_KEPT)
 			worst->frames[place] = worst->frames[place - 1];
 	}
-	if (place < WORST_KEPT)
-		worst->frames[place] = *frame;
+	worst->frames[place] = *frame;
+	worst->shortest_ns = worst->frames[worst->kept - 1].interval_ns;
 }
 
 static size_t add_fault(struct motion *motion, const struct frame *frame, enum fault_kind kind,

@@ -15,6 +15,7 @@ struct worst {
 	/* Of all, not only those kept. */
 	int64_t count;
 	int kept;
+	int64_t shortest_ns;
 	/* NULL until there is one. */
 	struct frame *frames;
 };

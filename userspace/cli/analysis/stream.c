@@ -341,7 +341,7 @@ static void add_shown(struct stream *stream, struct frame *frame, bool has_other
 		queue(stream, frame);
 	}
 	if (stream->facts)
-		latch_learn(&stream->latch, present);
+		latch_learn(&stream->latch, frame);
 	stream->was_direct |= !!(present->flags & FRAME_DIRECT);
 	/* The answer that was owed may have been for this very frame. */
 	if (present->display_ns >= stream->owed_at_ns)

@@ -44,6 +44,8 @@ struct listener {
 
 struct subject {
 	struct subject_id id;
+	/* For the analysis, which keeps subjects in lists. */
+	struct subject *next;
 	const struct timeline *timeline;
 	const struct listener *listener;
 	char driver[NAME_SIZE];

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <presentstat.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -22,11 +23,15 @@
 /* To finish the recording, once the command is gone and we are told to stop. */
 #define GRACE_S 5
 #define DISMISSAL_PATIENCE_S 10
+/* Where no shell could continue us, the kernel does not stop us at all. */
+#define LEAST_STOP_NS (50 * NS_PER_MS)
 
 static const int passed_on[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
 static volatile sig_atomic_t stood_in_for;
 /* SIGINT or SIGTERM, once somebody else has asked us to stop. */
 static volatile sig_atomic_t interruption;
+/* When we were last stopped, as by Ctrl-Z, and went on; 0 once that has been taken. */
+static _Atomic int64_t stopped_from_ns, stopped_to_ns;
 
 /*
  * Nothing in a signal says whether it was sent to us alone or to our whole process group. So an
@@ -106,6 +111,34 @@ static void pass_on(int number, siginfo_t *info, void *context)
 	errno = error;
 }
 
+static void handle_stop(void (*handler)(int number))
+{
+	sigaction(SIGTSTP,
+		  &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_RESTART | SA_NODEFER },
+		  NULL);
+}
+
+/* It stops us just as the signal would have. */
+static void note_stop(int number)
+{
+	int64_t from_ns = presentstat_now_ns();
+	int error = errno;
+
+	signal(number, SIG_DFL);
+	raise(number);
+	handle_stop(note_stop);
+	stopped_from_ns = from_ns;
+	stopped_to_ns = presentstat_now_ns();
+	errno = error;
+}
+
+bool child_take_stop(int64_t *from_ns, int64_t *to_ns)
+{
+	*to_ns = atomic_exchange(&stopped_to_ns, 0);
+	*from_ns = stopped_from_ns;
+	return *to_ns - *from_ns >= LEAST_STOP_NS;
+}
+
 void child_stand_in(struct child *child)
 {
 	struct sigaction action = { .sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART };
@@ -118,6 +151,8 @@ void child_stand_in(struct child *child)
 	action.sa_mask = signals;
 	for (size_t i = 0; i < COUNT_OF(passed_on); i++)
 		sigaction(passed_on[i], &action, NULL);
+	if (!is_ignored(SIGTSTP))
+		handle_stop(note_stop);
 	sigprocmask(SIG_UNBLOCK, &signals, NULL);
 	/* Or it would take some of them from the handler. */
 	sigemptyset(&signals);

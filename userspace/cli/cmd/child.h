@@ -33,6 +33,9 @@ int child_start(struct child *child, char **command, bool stdout_to_stderr);
 /* Once it has started: from here on, signals go to the command, and do not stop us. */
 void child_stand_in(struct child *child);
 
+/* Whether a stand-in has been stopped, as by Ctrl-Z, since the last call. */
+bool child_take_stop(int64_t *from_ns, int64_t *to_ns);
+
 /* Updates @status and @stop_signal, without blocking. */
 void child_poll(struct child *child);
 

@@ -9,35 +9,6 @@
 #include "cli/cmd/descendants.h"
 #include "cli/util/buffer.h"
 
-/* Of /proc/PID/stat. */
-enum {
-	FIELD_NAME = 2,
-	FIELD_PARENT = 4,
-	FIELD_START = 22
-};
-
-struct process_entry process_entry_of(pid_t pid)
-{
-	struct process_entry entry = { .pid = pid };
-	char path[32], line[512] = "";
-	const char *field;
-	FILE *file;
-
-	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
-	file = fopen(path, "re");
-	if (!file)
-		return entry;
-	field = fread(line, 1, sizeof(line) - 1, file) ? strrchr(line, ')') : NULL;
-	fclose(file);
-	for (int number = FIELD_NAME + 1; field && (field = strchr(field + 1, ' ')); number++) {
-		if (number == FIELD_PARENT)
-			entry.parent = strtol(field, NULL, 10);
-		if (number == FIELD_START)
-			entry.start_ticks = strtoll(field, NULL, 10);
-	}
-	return entry;
-}
-
 static struct process_entry *list_processes(size_t *count)
 {
 	struct process_entry *entries = NULL;
@@ -56,14 +27,6 @@ static struct process_entry *list_processes(size_t *count)
 	if (directory)
 		closedir(directory);
 	return entries;
-}
-
-/* A shell that became us by exec may have left us children, and one may be the compositor. */
-static bool is_older(const struct process_entry *entry, const struct process_entry *command)
-{
-	return entry->start_ticks == command->start_ticks ?
-		       entry->pid < command->pid :
-		       entry->start_ticks < command->start_ticks;
 }
 
 /* Moves the children of @parent to the end of the first @found, and returns the new number. */
@@ -94,7 +57,9 @@ pid_t descendants_signal(const struct process_entry *command, pid_t spared, int 
 	for (size_t i = 0; i < found; i++) {
 		const struct process_entry entry = entries[i];
 
-		if (entry.parent == self && (entry.pid == spared || is_older(&entry, command)))
+		/* A shell that became us by exec may have left us children, even the compositor. */
+		if (entry.parent == self &&
+		    (entry.pid == spared || process_is_older(&entry, command)))
 			continue;
 		kill(entry.pid, number);
 		first = first ?: entry.pid;

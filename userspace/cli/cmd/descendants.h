@@ -3,15 +3,7 @@
 #ifndef CLI_CMD_DESCENDANTS_H
 #define CLI_CMD_DESCENDANTS_H
 
-#include <sys/types.h>
-
-struct process_entry {
-	/* @parent is 0 if /proc does not have the process. */
-	pid_t pid, parent;
-	long long start_ticks;
-};
-
-struct process_entry process_entry_of(pid_t pid);
+#include "common/process.h"
 
 /*
  * Sends signal @number, which may be 0, to @command and all that came of it, parents first. @spared

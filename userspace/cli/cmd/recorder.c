@@ -36,7 +36,7 @@ static bool is_in_time(struct recorder *recorder, const struct event *event)
 	else if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_WAITING)
 		began_ns = event->state.waiting_since_ns;
 	return began_ns <= recorder->deadline_ns || event->kind == EVENT_COUNTERS ||
-	       event->kind == EVENT_END;
+	       event->kind == EVENT_STOPPED || event->kind == EVENT_END;
 }
 
 static const char *take_event(void *data, const struct event *event)
@@ -105,6 +105,17 @@ int recorder_start(struct recorder *recorder)
 	return status;
 }
 
+/* A stop is told before the frames that follow it. */
+static void dispatch(struct recorder *recorder)
+{
+	struct event stop;
+
+	event_init(&stop, EVENT_STOPPED);
+	if (child_take_stop(&stop.stopped_from_ns, &stop.time_ns))
+		take_event(recorder, &stop);
+	watch_dispatch(recorder->watch);
+}
+
 /* Returns 0 if it goes on. */
 static enum end_reason reason_to_end(const struct recorder *recorder, int64_t now_ns)
 {
@@ -141,7 +152,7 @@ enum end_reason recorder_follow(struct recorder *recorder)
 		if (watch_wait(recorder->watch, recorder->child.signal_fd,
 			       MIN(tick_ns, recorder->feed.end_ns)))
 			child_poll(&recorder->child);
-		watch_dispatch(recorder->watch);
+		dispatch(recorder);
 	}
 }
 
@@ -150,7 +161,7 @@ void recorder_drain(struct recorder *recorder)
 	int64_t now_ns = presentstat_now_ns();
 
 	recorder->feed.end_ns = MIN(recorder->feed.end_ns, now_ns);
-	watch_dispatch(recorder->watch);
+	dispatch(recorder);
 	windows_finish(watch_windows(recorder->watch));
 }
 

@@ -2,6 +2,7 @@
 /* presentstat report */
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "cli/cmd/commands.h"
 #include "cli/cmd/gate.h"
@@ -19,13 +20,15 @@ struct request {
 	bool json;
 	/* HEALTH_UNKNOWN if there is no gate. */
 	enum health fail_on;
+	bool fail_on_worse;
 };
 
 static const char help[] =
 	"Usage: presentstat report [OPTIONS] FILE [OTHER_FILE]\n"
 	"Say whether a recording stutters and why, or which of two is better.\n\n" SCOPE_HELP
 	"  --fail-on HEALTH   exit with 3 if the last FILE is uneven, or stuttering,\n"
-	"                     or worse, or if nothing in it can be judged\n"
+	"                     or worse, or if nothing in it can be judged.\n"
+	"                     The value worse fails if OTHER_FILE is worse than FILE\n"
 	"  --json             print JSON\n" HELP_HELP;
 
 static void parse(int argc, char **argv, struct request *request)
@@ -42,8 +45,10 @@ static void parse(int argc, char **argv, struct request *request)
 	while ((option = option_next(argc, argv, ":h", options)) != -1) {
 		if (option == OPTION_JSON) {
 			request->json = true;
+		} else if (option == OPTION_FAIL_ON && !strcasecmp(optarg, "worse")) {
+			request->fail_on_worse = true;
 		} else if (option == OPTION_FAIL_ON) {
-			request->fail_on = option_health(argv[0]);
+			request->fail_on = option_health(argv[0], "uneven, stuttering or worse");
 		} else if (option == 'h') {
 			fputs(help, stdout);
 			exit(EXIT_SUCCESS);
@@ -53,6 +58,9 @@ static void parse(int argc, char **argv, struct request *request)
 	}
 	if (argc - optind < 1 || argc - optind > 2)
 		exit_usage(argv[0], "give one recording, or two to compare");
+	if (request->fail_on_worse && argc - optind != 2)
+		exit_usage(argv[0],
+			   "--fail-on worse needs two recordings: the old one, and the new");
 }
 
 static void print_text(struct analysis *analyses, int count)
@@ -79,6 +87,8 @@ static int run_report(int argc, char **argv)
 			print_text(analyses, count);
 		status = request.fail_on ? pass_gate(&analyses[count - 1], request.fail_on) :
 					   EXIT_SUCCESS;
+		if (!status && request.fail_on_worse)
+			status = pass_gate_against(analyses);
 	}
 	analysis_free(&analyses[0]);
 	analysis_free(&analyses[1]);

@@ -67,7 +67,7 @@ static void parse(int argc, char **argv, struct run *run)
 		} else if (option == OPTION_DURATION) {
 			run->recorder.duration_ns = option_duration(argv[0], "--duration");
 		} else if (option == OPTION_FAIL_ON) {
-			run->fail_on = option_health(argv[0]);
+			run->fail_on = option_health(argv[0], "uneven or stuttering");
 		} else if (option == 'h') {
 			fputs(help, stdout);
 			exit(EXIT_SUCCESS);
@@ -150,7 +150,7 @@ static void finish(struct run *run, enum end_reason reason)
 {
 	struct recorder *recorder = &run->recorder;
 	struct ending ending = { reason, recorder->child.status, 0 };
-	struct page page = {};
+	struct page page = { .out = stderr };
 	bool relay_stays = false;
 
 	if (reason != END_DURATION)

@@ -173,7 +173,7 @@ static enum ps_match show(struct present *frame, const struct entry *entry,
 	return exact ? PS_EXACT : PS_REPORTED;
 }
 
-/* The window's next shown frame, if the compositor gave it the same flip. */
+/* The window's next shown frame, if the compositor gave it the same flip, and that can be. */
 static enum ps_match find_rival(const struct source *source, const struct reading *reading,
 				const struct entry *entry)
 {
@@ -183,7 +183,8 @@ static enum ps_match find_rival(const struct source *source, const struct readin
 				 journal_read(source->journal, source->position + ahead, &next) &&
 				 next.time_ns < entry->time_ns + SETTLE_NS;
 	     ahead++) {
-		if (next.window != entry->window || next.kind != ENTRY_SHOWN)
+		if (next.window != entry->window || next.kind != ENTRY_SHOWN ||
+		    next.display_ns <= next.commit_ns)
 			continue;
 		if (!ps_same_flip(next.display_ns, entry->display_ns))
 			break;

@@ -7,23 +7,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "common/process.h"
 #include "helpers/journal/greeting.h"
 #include "helpers/relay/heirs.h"
 
 #define MOST_HEIRS 64
-
-/* Of /proc/PID/stat. */
-enum {
-	FIELD_NAME = 2,
-	FIELD_PARENT = 4,
-	FIELD_START = 22
-};
-
-struct process {
-	long pid, parent;
-	long long start_ticks;
-	bool is_x11_helper;
-};
 
 static int heirs[MOST_HEIRS], heir_count;
 
@@ -55,38 +43,13 @@ static bool is_led_to(long pid, const void *socket_path)
 	       !strcmp(address.sun_path, socket_path);
 }
 
-static struct process read_process(long pid)
-{
-	struct process process = { .pid = pid };
-	char path[32], line[512] = "";
-	const char *field;
-	FILE *file;
-
-	snprintf(path, sizeof(path), "/proc/%ld/stat", pid);
-	file = fopen(path, "re");
-	if (!file)
-		return process;
-	field = fread(line, 1, sizeof(line) - 1, file) ? strrchr(line, ')') : NULL;
-	fclose(file);
-	process.is_x11_helper = strstr(line, "(presentstat-x11)");
-	for (int number = FIELD_NAME + 1; field && (field = strchr(field + 1, ' ')); number++) {
-		if (number == FIELD_PARENT)
-			process.parent = strtol(field, NULL, 10);
-		if (number == FIELD_START)
-			process.start_ticks = strtoll(field, NULL, 10);
-	}
-	return process;
-}
-
 /* The starter's other children are its X11 helper, and any that it had before it started us. */
 static bool is_orphan(long pid, const void *oldest)
 {
-	const struct process *bound = oldest, process = read_process(pid);
+	const struct process_entry *bound = oldest, process = process_entry_of(pid);
 
 	return process.parent == bound->parent && !process.is_x11_helper &&
-	       (process.start_ticks == bound->start_ticks ?
-			pid > bound->pid :
-			process.start_ticks > bound->start_ticks);
+	       process_is_older(bound, &process);
 }
 
 /* Adds processes that pass @test to the heirs, until there are @most. */
@@ -109,7 +72,7 @@ static void search(bool (*test)(long pid, const void *data), const void *data, i
 
 void note_orphans(pid_t starter)
 {
-	struct process oldest = read_process(getpid());
+	struct process_entry oldest = process_entry_of(getpid());
 
 	oldest.parent = starter;
 	search(is_orphan, &oldest, MOST_HEIRS);

@@ -9,6 +9,7 @@ setup() {
 	healthy=$PWD/userspace/tests/fixtures/recordings/mpv-24fps-healthy.jsonl.gz
 	freezes=$PWD/userspace/tests/fixtures/recordings/mpv-24fps-with-freezes.jsonl.gz
 	recordings=$PWD/userspace/tests/fixtures/recordings
+	uneven=$recordings/video-frozen-2s.jsonl.gz
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
@@ -20,9 +21,9 @@ gives() {
 
 @test "a report gives the verdict, and then the figures and the worst frames" {
 	presentstat report "$freezes" >text
-	grep -E '^  Uneven: 2 hitches .* stood still twice, for up to 551 ms' text
+	grep -E '^  Stuttering: 4 hitches .*the longest frame took 551 ms' text
 	grep -E '^  Time +10.3 s recorded, 9.4 s in motion, 0.8 s paused' text
-	grep -E '^  Displayed +24.23 fps on 59.940 Hz' text
+	grep -E '^  Displayed +22.53 fps on 59.940 Hz' text
 	grep -E ' s +116.78 ms +submit 5 +mpv' text
 	presentstat report "$healthy" >text
 	run ! grep -F 'ended at' text
@@ -42,9 +43,9 @@ gives() {
 
 @test "--fail-on exits with 3 on that health, on a worse one, and on nothing judged" {
 	run -0 presentstat report --fail-on uneven "$healthy"
-	run -3 presentstat report --fail-on uneven "$freezes"
+	run -3 presentstat report --fail-on uneven "$uneven"
 	[[ $output == *Uneven:* ]]
-	run -0 presentstat report --fail-on stuttering "$freezes"
+	run -0 presentstat report --fail-on stuttering "$uneven"
 	run -3 presentstat report --fail-on uneven --fps 24 "$freezes"
 	run -3 presentstat report --fail-on stuttering "$recordings/sway-typing.jsonl.gz"
 	run -0 presentstat report --fail-on uneven "$freezes" "$healthy"
@@ -64,9 +65,10 @@ gives() {
 	[[ $output != *gate* ]]
 }
 
-@test "after --since, events are dated by the clock" {
+@test "events are dated by the clock, in every recording that gives it" {
 	TZ=UTC presentstat report "$recordings/weston-39-repeats.jsonl.gz" | grep -E '0.061 s +01:22:41.636 '
-	presentstat report "$recordings/nvidia-100ms-each-second.jsonl.gz" >text
+	presentstat report "$recordings/nvidia-100ms-each-second.jsonl.gz" | grep -F 'by the clock'
+	presentstat report "$recordings/one-repeat-a-second.jsonl.gz" >text
 	run ! grep -F 'by the clock' text
 }
 
@@ -100,18 +102,18 @@ gives() {
 @test "two recordings are compared, also when the CRTC has another id" {
 	zcat "$freezes" | sed 's/"crtc":38/"crtc":62/' >other
 	gives '.pairs | map([.a.crtc, .b.crtc, .better, (.change.frame_time_max_ms | round)])' \
-		'[[38,62,"a",67]]' "$healthy" other
+		'[[38,62,"a",500]]' "$healthy" other
 	jq -nc '{type: "header", format: 1}, {type: "crtc", card: 0, crtc: 1, clock: "vblank", period_ns: 8333333},
 		(range(1; 400) | {type: "present", card: 0, crtc: 1, id: ., outcome: "shown",
 			display_ns: ((. * 1.5 | floor) * 8333333)})' >judder
 	presentstat report other "$healthy" >text
-	grep -F 'B is better: it was smooth, not uneven, and lost 0.0 ms in each second, against' text
-	grep -E 'Longest frame time.* -66\.' text
+	grep -F 'B is better: it was off the pace for 0.0 ms in each second, against 80.1.' text
+	grep -E 'Longest frame time.* -500\.' text
 	gives '.pairs[0].better' '"neither"' "$healthy" "$healthy"
 	gives '.pairs[0].better' null "$healthy" "$recordings/sway-typing.jsonl.gz"
-	gives '.pairs[0].verdict[:47]' '"B is better: it lost 130.9 ms in each second, a"' \
+	gives '.pairs[0].better' '"b"' \
 		"$recordings"/weston-{frozen-six-times-a-second,39-repeats}.jsonl.gz
-	gives '.pairs[0].verdict' '"Neither is clearly better. A was smooth, not uneven. But B showed 79.9 fps, against 20.0."' \
+	gives '.pairs[0].verdict' '"Neither is clearly better: A was smooth at 20.0 fps, and B stuttered at 79.9."' \
 		"$recordings"/20fps-with-cursor-commits.jsonl.gz judder
 	presentstat export -o page.html other "$healthy"
 	grep -F "class='better'>B is better" page.html
@@ -137,4 +139,42 @@ gives() {
 @test "a display that is only said to be inactive was off" {
 	printf '%s\n' '{"type":"header","format":1}' '{"type":"crtc","card":0,"crtc":1,"active":false}' >off
 	gives '.crtcs[0].verdict' '"No commits seen: the display was off."' off
+}
+
+# made FRAMES GAP: 60 Hz, where the jq expression GAP gives the refreshes before frame number ".".
+made() {
+	jq -nc "{type: \"header\", format: 1}, {type: \"crtc\", card: 0, crtc: 1, clock: \"vblank\", period_ns: 16666667},
+		foreach range(1; $1) as \$id (60; . + (\$id | $2); {type: \"present\", card: 0, crtc: 1, id: \$id,
+			outcome: \"shown\", submit_ns: (. * 16666667 - 8e6), display_ns: (. * 16666667)})"
+}
+
+@test "--fail-on worse fails a halved rate, more repeats and a new freeze, and passes their undoing" {
+	local pair
+	made 1800 1 >even
+	made 900 2 >halved
+	made 1800 'if . % 13 == 0 then 2 else 1 end' >repeats
+	made 1800 'if . % 6 == 0 then 2 else 1 end' >more-repeats
+	made 1800 'if . == 900 then 180 else 1 end' >freeze
+	for pair in 'even halved' 'repeats more-repeats' 'even freeze'; do
+		run -3 presentstat report --fail-on worse "${pair% *}" "${pair#* }"
+		[[ $output == *'A is better'*'the gate failed: card 0, CRTC 1 is worse in B' ]]
+		run -0 presentstat report --fail-on worse "${pair#* }" "${pair% *}"
+	done
+	run -0 presentstat report --fail-on worse repeats repeats
+	[[ $output == *'no clear difference'* ]]
+	run -3 presentstat report --fail-on worse --fail-on uneven repeats repeats
+	run -2 presentstat report --fail-on worse even
+	run -2 presentstat run --fail-on worse -- true
+}
+
+@test "what is not known passes no gate" {
+	made 1800 1 >even
+	sed 900,1000d even >holed
+	run -3 presentstat report --fail-on worse even holed
+	[[ $output == *'was judged in A, but not in B' ]]
+	run -3 presentstat report --fail-on worse holed even
+	made 1800 'if . == 100 then 6 else 1 end' | sed 900,1000d >uneven
+	run -3 presentstat report --fail-on stuttering uneven
+	[[ $output == *'Uneven: '*'1.7 s could not be judged'*'may be stuttering'* ]]
+	run -3 presentstat report --fail-on worse even uneven
 }

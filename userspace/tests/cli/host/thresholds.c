@@ -245,6 +245,18 @@ static void clockwork_is_five_hitches_and_most_of_their_spacings_alike(UNUSED vo
 			 HEALTH_UNEVEN);
 }
 
+static void a_repeat_under_4_ms_is_a_hitch_only_in_clockwork(UNUSED void **state)
+{
+	for (int regular = 0; regular < 2; regular++) {
+		start_at(2, 0);
+		for (int i = 0; i < 12; i++) {
+			scene_play(regular || i % 2 ? 500 : 300, "1");
+			scene_play(1, "2");
+		}
+		assert_int_equal(judge(), regular ? HEALTH_UNEVEN : HEALTH_SMOOTH);
+	}
+}
+
 static void stuttering_is_10_ms_a_second_in_3_s_of_motion_or_for_a_minute(UNUSED void **state)
 {
 	for (int over = 0; over < 2; over++) {
@@ -388,6 +400,7 @@ int main(void)
 		cmocka_unit_test(a_freeze_is_up_to_2_s_with_four_times_the_motion_on_each_side),
 		cmocka_unit_test(a_compositor_keeps_a_window_waiting_three_times_in_a_minute),
 		cmocka_unit_test(clockwork_is_five_hitches_and_most_of_their_spacings_alike),
+		cmocka_unit_test(a_repeat_under_4_ms_is_a_hitch_only_in_clockwork),
 		cmocka_unit_test(stuttering_is_10_ms_a_second_in_3_s_of_motion_or_for_a_minute),
 		cmocka_unit_test(uneven_is_5_ms_a_second_or_a_spell_of_100_ms),
 		cmocka_unit_test(a_tenth_may_be_missing),

@@ -21,7 +21,7 @@ recording() {
 		{type: "window", window: 2, pid: 12, comm: "video", protocol: "wayland"},
 		{type: "window", window: 3, pid: 11, comm: "=game", protocol: "wayland"},
 		frame(3; 1; 1),
-		(range(1; 201) | frame(1; .; if . >= $late then . + 6 else . end)
+		(range(1; 201) | frame(1; .; if . >= $late then . + ($ENV.LOST // "6" | tonumber) else . end)
 			+ if . == 20 then {flags: ["direct"]} else {} end),
 		(range(1; 101) | (frame(2; 2 * . - 1; 2 * .) | .outcome = "discarded" | .commit_ns -= 1e6
 			| del(.display_ns, .refresh)), frame(2; 2 * .; 2 * .)),
@@ -39,6 +39,29 @@ recording() {
 		and .windows[0].latency_ms.p50 == 9 and .windows[0].direct_frames == 1'
 	run -0 presentstat report a.jsonl
 	[[ $output == *'=game itself drew the frame late'*'card 0'*'1 other window drew too few'* ]]
+}
+
+@test "a report on several windows begins with a line for each, the worst first" {
+	recording game 100 | jq -c 'if .window then .window = 4 - .window else . end' >a.jsonl
+	run -0 presentstat report a.jsonl
+	[[ ${lines[1]} == *' uneven '*' =game (11), window 3'* && ${lines[2]} == *' smooth '*' video (12), window 2' ]]
+	presentstat export -o - --format html a.jsonl | grep -A 4 '<h3>Windows' | grep -o 'uneven\|smooth' | paste -s |
+		grep -x $'uneven\tsmooth'
+	run -0 presentstat report --window 2 a.jsonl
+	[[ ${lines[0]} == 'video (12), window 2' ]]
+}
+
+@test "a compositor that sends no feedback is not taken for a hidden window" {
+	recording game 999 | jq -c 'select(.type != "present") | if .outcome then .outcome = "discarded"
+		| del(.display_ns, .refresh) else . end' >a.jsonl
+	run -0 presentstat report --window 1 a.jsonl
+	[[ $output == *'the compositor sent no feedback'* && $output != *hidden* ]]
+}
+
+@test "a rate that is another display's is pointed out" {
+	recording game 999 | sed '1a{"type":"crtc","card":0,"crtc":39,"period_ns":32000000}' >a.jsonl
+	presentstat report --json a.jsonl | jq -en '[input.windows[:2][] | any(.notes[]; test("another display"))]
+		== [false, true]'
 }
 
 @test "the least that a window's frame needs is enough" {
@@ -68,7 +91,7 @@ recording() {
 }
 
 @test "a comparison pairs windows by their programs" {
-	recording game 100 >a.jsonl
+	LOST=30 recording game 100 >a.jsonl
 	recording game 999 | jq -c 'if .window then .window = 4 - .window else . end' >b.jsonl
 	presentstat report --json a.jsonl b.jsonl | jq -en '[input.pairs[] | [.a.window, .b.window, .better]]
 		== [[1, 3, "b"], [2, 2, "neither"]]'

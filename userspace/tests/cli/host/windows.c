@@ -229,6 +229,97 @@ static void a_frame_joins_by_the_microsecond_and_only_a_later_commit(UNUSED void
 	flips_free(&flips);
 }
 
+/* Frames that are committed at once, and that the compositor submits @gap refreshes apart. */
+static void add_exact(int count, int gap, int64_t flags, int64_t waited_ns)
+{
+	while (count--) {
+		int64_t last_ns = scene.now_ns;
+		struct event frame = scene_frame(gap * PERIOD_NS);
+
+		frame = scene_in_window(&frame);
+		frame.subject.number = 1;
+		frame.present.flags = flags;
+		frame.present.submit_ns = last_ns + PERIOD_NS / 4;
+		frame.present.cpu_since_ns = last_ns - PERIOD_NS / 2;
+		frame.present.waited_ns = waited_ns;
+		scene_add(frame);
+	}
+}
+
+static void a_compositor_that_waited_for_a_cpu_is_not_at_fault_however_long(UNUSED void **state)
+{
+	open_window();
+	add_exact(30, 1, 0, 0);
+	add_exact(1, 300, 0, 299 * PERIOD_NS);
+	add_exact(30, 1, 0, 0);
+	scene_judge(0);
+	assert_int_equal(scene.summary.hitches, 1);
+	assert_int_equal(scene.summary.missed[LINK_CPU], 299);
+	assert_says("Waiting for a CPU");
+	assert_lacks("out of sight");
+}
+
+static void a_window_that_slows_down_as_it_loses_direct_scanout_is_told_so(UNUSED void **state)
+{
+	for (int direct = 0; direct < 2; direct++) {
+		open_window();
+		add_exact(300, 1, direct ? FRAME_DIRECT : 0, 0);
+		add_exact(100, 2, 0, 0);
+		scene_judge(0);
+		assert_in_range(scene.summary.missed[LINK_COMPOSITOR], 98, 100);
+		assert_int_equal(!!strstr(scene.verdict.text, "lost direct scanout"), direct);
+	}
+}
+
+static double judge_limiter(double fps)
+{
+	int64_t commit_ns;
+
+	scene_open(NULL, NULL, (struct scope){}, PERIOD_NS);
+	scene.of_window = true;
+	scene.clock = PRESENTSTAT_CLOCK_VBLANK;
+	for (int i = 0; i < 10 * fps; i++) {
+		struct event frame = scene_frame(0);
+
+		commit_ns = SCENE_START_NS + llround(i * NS_PER_S / fps);
+		frame.present.submit_ns = commit_ns;
+		frame.present.display_ns = scene.now_ns = next_refresh_ns(commit_ns) + PERIOD_NS;
+		frame.present.refresh = scene.now_ns / PERIOD_NS;
+		if (next_refresh_ns(commit_ns) ==
+		    next_refresh_ns(commit_ns + llround(NS_PER_S / fps)))
+			frame.present.outcome = PRESENTSTAT_OUTCOME_SUPERSEDED;
+		scene_add(frame);
+	}
+	return scene_judge(0);
+}
+
+static void only_a_rate_a_little_over_the_displays_skips(UNUSED void **state)
+{
+	assert_int_equal(judge_limiter(120), HEALTH_SMOOTH);
+	assert_int_equal(judge_limiter(307), HEALTH_SMOOTH);
+	assert_int_equal(judge_limiter(62), HEALTH_STUTTERING);
+	assert_in_range(scene.summary.skips, 19, 20);
+	assert_int_equal(judge_limiter(72), HEALTH_STUTTERING);
+	assert_says(
+		"judder, since 72 fps does not match the display's 60 Hz and frames are left out");
+}
+
+static void time_in_which_the_user_had_stopped_it_is_left_out(UNUSED void **state)
+{
+	for (int obeys = 0; obeys < 2; obeys++) {
+		struct event stop = scene_event(EVENT_STOPPED);
+
+		open_window();
+		stop.stopped_from_ns = scene.now_ns + 2 * NS_PER_S;
+		stop.time_ns = stop.stopped_from_ns + 3 * NS_PER_S;
+		scene_add(stop);
+		add_exact(120, 1, 0, 0);
+		add_exact(1, obeys ? 181 : 10, 0, 0);
+		add_exact(300, 1, 0, 0);
+		assert_int_equal(scene_judge(0), obeys ? HEALTH_SMOOTH : HEALTH_UNEVEN);
+	}
+}
+
 static void brief_windows_do_not_use_up_a_long_recording(UNUSED void **state)
 {
 	open_window();
@@ -256,6 +347,10 @@ int main(void)
 		cmocka_unit_test(a_freeze_that_lasts_to_the_end_has_its_cause),
 		cmocka_unit_test(a_compositor_is_not_blamed_for_a_commit_that_was_stuck),
 		cmocka_unit_test(a_frame_joins_by_the_microsecond_and_only_a_later_commit),
+		cmocka_unit_test(a_compositor_that_waited_for_a_cpu_is_not_at_fault_however_long),
+		cmocka_unit_test(a_window_that_slows_down_as_it_loses_direct_scanout_is_told_so),
+		cmocka_unit_test(only_a_rate_a_little_over_the_displays_skips),
+		cmocka_unit_test(time_in_which_the_user_had_stopped_it_is_left_out),
 		cmocka_unit_test(brief_windows_do_not_use_up_a_long_recording),
 	};
 

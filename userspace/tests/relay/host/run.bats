@@ -151,6 +151,24 @@ heard() {
 	kill $other
 }
 
+@test "the time for which Ctrl-Z stops both run and the program is left out" {
+	start_compositor
+	# In a job of its own, whose parent could continue it.
+	set -m
+	start_run -o run.jsonl -- window -w
+	set +m
+	kill -TSTP -- -$runner
+	await grep -q '^State:.T' /proc/$runner/status
+	pause 2
+	kill -CONT -- -$runner
+	await grep -q '"stopped"' run.jsonl
+	local frames=$(($(wc -l <run.jsonl) + 90))
+	await awk "END { exit NR < $frames }" run.jsonl
+	kill $runner
+	await grep -q Ctrl-Z report
+	report_says run.jsonl '.frames > 100 and .paused_s < 1.5 and .frame_time_ms.max < 1500'
+}
+
 @test "a signal to every process that is called presentstat reaches the program" {
 	start_listener run
 	[ ! "/proc/$(pgrep -P $runner -x signal-witness)/exe" -ef /proc/$runner/exe ]

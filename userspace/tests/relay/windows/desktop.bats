@@ -95,6 +95,26 @@ stop_compositor() {
 		.missed.app == 0 and (.verdict | test("The compositor delayed"))' --from "$from"
 }
 
+# Five times, for 200 ms each, nothing else can run.
+hog_cpu() {
+	local wait
+	for wait in 0.3 0.304 0.307 0.311 0.314; do
+		pause "$wait"
+		chrt --fifo --pid 50 $BASHPID
+		for ((end = ${EPOCHREALTIME/./} + 200000; ${EPOCHREALTIME/./} < end; )); do :; done
+		chrt --other --pid 0 $BASHPID
+	done
+}
+
+@test "beside a real-time hog, a window's report and its CRTC's agree, and neither names the driver" {
+	[ "$DESKTOP" = weston ] || skip "only weston submits from the thread that waits"
+	[ -e /proc/self/schedstat ] || skip "this kernel has no CONFIG_SCHED_INFO"
+	beside_animation hog_cpu 220
+	presentstat report --json run.jsonl | jq -en 'input | [.windows[0], .crtcs[0]] | map({health, missed, verdict})
+		| debug | .[0].health == .[1].health and all(.[]; .missed.cpu >= 30 and .missed.driver == 0
+			and (.verdict | test("Waiting for a CPU") and (test("driver") | not)))'
+}
+
 @test "an shm client's own feedback has the same times, with empty commits or without" {
 	measure window -n 100 -f >own
 	shown run.jsonl | diff own -

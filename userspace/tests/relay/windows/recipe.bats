@@ -47,3 +47,18 @@ no_weston() {
 @test "a program that fails keeps its status" {
 	run -9 follow_recipe 'window -n 30'
 }
+
+@test "headless sway fails the gate, and the report says that it sends no feedback" {
+	local user=(setpriv --reuid nobody --regid nogroup --clear-groups)
+	sway --version | grep -qF ' 1.7' || skip "later releases of sway send feedback"
+	XDG_RUNTIME_DIR=$(mktemp -d)
+	echo xwayland disable >"$XDG_RUNTIME_DIR/config"
+	chown -R nobody "$XDG_RUNTIME_DIR"
+	export XDG_RUNTIME_DIR WAYLAND_DISPLAY=wayland-1
+	WLR_BACKENDS=headless WLR_RENDERER=pixman WLR_LIBINPUT_NO_DEVICES=1 \
+		"${user[@]}" sway -c "$XDG_RUNTIME_DIR/config" &>/dev/null 3>&- &
+	await test -S "$XDG_RUNTIME_DIR/wayland-1"
+	run -3 "${user[@]}" presentstat run --duration 3s --fail-on stuttering -- window
+	kill $!
+	[[ $output == *'the compositor sent no feedback'* && $output != *hidden* ]]
+}
