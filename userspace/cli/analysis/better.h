@@ -18,8 +18,8 @@ struct contest {
 	/* Those that the answer goes by. */
 	double off_pace_ms_per_s[2];
 	bool judged[2], paces_differ;
-	/* The quicker stuttered and the slower was smooth, so each is worse in a way. */
-	bool trade_off;
+	/* The slower was the steadier, so each is worse in a way. */
+	bool trade_off, b_is_quicker;
 	/* B is worse in some way, or is not known not to be. */
 	bool b_is_worse;
 };

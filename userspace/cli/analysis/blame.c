@@ -38,18 +38,24 @@ static int64_t recent_quantile(struct recent recent, size_t sixteenths)
  * No protocol tells the latch. A frame that is as early as those that made it is in time, and the
  * compositor's own submit bounds that: it takes its frames before it renders, but not long before.
  */
-int64_t latch_estimate_ns(const struct latch *latch, const struct present *present)
+void latch_estimate(const struct latch *latch, struct frame *frame)
 {
+	const struct present *present = &frame->present;
 	int64_t made_it_ns = recent_quantile(latch->latencies, 1);
 	int64_t lead_ns = recent_quantile(latch->leads, 8), period_ns = present->period_ns;
+	int64_t sooner_ns =
+		present->display_ns - period_ns - MAX(present->submit_ns, present->ready_ns);
 
+	frame->near_latch = sooner_ns < made_it_ns + JITTER_NS &&
+			    recent_quantile(latch->latencies, 14) > made_it_ns + 2 * JITTER_NS;
 	/* Else a compositor that holds frames back for long would make that the rule. */
 	if (latch->at_full_rate.count)
 		made_it_ns = MIN(made_it_ns, recent_quantile(latch->at_full_rate, 1));
 	made_it_ns = MAX(made_it_ns - JITTER_NS, 0);
 	if (present->route.exact > 0 && is_known(lead_ns))
-		return MAX(MIN(made_it_ns, lead_ns + period_ns / 2), lead_ns);
-	return MAX(MIN(made_it_ns, period_ns), made_it_ns - period_ns / 4);
+		frame->latch_ns = MAX(MIN(made_it_ns, lead_ns + period_ns / 2), lead_ns);
+	else
+		frame->latch_ns = MAX(MIN(made_it_ns, period_ns), made_it_ns - period_ns / 4);
 }
 
 void latch_learn(struct latch *latch, const struct frame *shown)
@@ -238,11 +244,11 @@ enum link link_of_stall(const struct frame *stall)
  */
 static bool keeps_its_own_pace(const struct frame *frame, const struct frame *next)
 {
-	int64_t step_ns = frame->submit_step_ns, margin_ns = frame->time.grid_ns / 5;
+	int64_t step_ns = step_of_each_ns(frame), margin_ns = frame->time.grid_ns / 5;
 
 	return next && step_ns > 0 && step_ns < frame->time.seen_ns - margin_ns &&
 	       llabs(frame->previous_step_ns - step_ns) <= margin_ns &&
-	       llabs(next->submit_step_ns - step_ns) <= margin_ns;
+	       llabs(step_of_each_ns(next) - step_ns) <= margin_ns;
 }
 
 void blame_for(struct frame *frame, int64_t late_ns)
@@ -252,25 +258,38 @@ void blame_for(struct frame *frame, int64_t late_ns)
 		charge(frame, late_ns);
 }
 
+/* Off the grid, a frame that is a little late may show only in the next one's being short. */
+static bool was_out_of_step(const struct frame *frame, const struct frame *next)
+{
+	const struct frame_time *time = &frame->time;
+
+	return time->kind == TIME_IN_MOTION && !time->slow &&
+	       (time->out_of_step || (next && !time->grid_ns &&
+				      next->interval_ns < (1 - OUT_OF_STEP_SHARE) * time->mean_ns &&
+				      next->interval_ns < time->mean_ns - HITCH_LEAST_NS / 2));
+}
+
 void blame(struct frame *frame, const struct frame *next)
 {
 	const struct frame_time *time = &frame->time;
 	enum link program = frame->submitter == LINK_SUBMIT ? LINK_SUBMIT : LINK_APP;
+	int64_t *missed = frame->missed;
 
 	if (time->lost_ns) {
 		blame_for(frame, time->lost_ns);
 	} else if (frame->stalled) {
 		blame_for(frame, time->seen_ns - frame->present.period_ns);
 		/* Until the submit, the picture may have been meant to rest. */
-		frame->missed[program] = 0;
-	} else if (time->out_of_step && !time->slow) {
+		missed[program] = 0;
+	} else if (was_out_of_step(frame, next)) {
 		blame_for(frame, time->seen_ns - time->mean_ns);
 	}
-	frame->drifted = frame->late_ns && !time->target_ns && time->lost_ns == time->grid_ns &&
-			 frame->missed[program] + frame->missed[LINK_CPU] == 1 &&
+	frame->drifted = time->lost_ns && !time->target_ns && time->lost_ns == time->grid_ns &&
+			 (missed[program] || missed[LINK_CPU] ||
+			  (missed[LINK_COMPOSITOR] && frame->near_latch)) &&
 			 frame->present.worker_waited_ns <= 0 && keeps_its_own_pace(frame, next);
 	if (frame->drifted)
-		frame->missed[program] = frame->missed[LINK_CPU] = 0;
+		memset(missed, 0, sizeof(frame->missed));
 }
 
 static void keep_if_worse(struct charges *charges, enum link link, const struct frame *frame)
@@ -329,7 +348,7 @@ bool waited_for_gpu(const struct frame *frame)
 	const struct present *present = &frame->present;
 
 	return is_known(present->submit_ns) && present->ready_ns > present->submit_ns &&
-	       frame->time.seen_ns > present->period_ns &&
+	       frame->interval_ns > (1 + ALIKE) * present->period_ns &&
 	       present->ready_ns - MAX(present->submit_ns, frame->previous_commit_ns) >
-		       frame->time.seen_ns / 2;
+		       frame->interval_ns / 2;
 }

@@ -43,7 +43,8 @@ void charges_add(struct charges *charges, const struct frame *frame);
 void charges_merge(struct charges *charges, const struct charges *part, double share);
 
 void latch_learn(struct latch *latch, const struct frame *shown);
-int64_t latch_estimate_ns(const struct latch *latch, const struct present *present);
+/* Sets @frame->latch_ns and @frame->near_latch. */
+void latch_estimate(const struct latch *latch, struct frame *frame);
 
 /* The link with the most, or LINK_COUNT if none has any. */
 enum link main_link(const int64_t missed[LINK_COUNT]);

@@ -27,8 +27,8 @@ static void end_stretch(struct faults *faults, size_t first, size_t end, double 
 	if (ns < SUSTAINED_NS && !targeted)
 		return;
 	faults->sustained_ns += ns;
-	while (first < end)
-		faults->at[first++].sustained = true;
+	for (; first < end; first++)
+		faults->at[first].weighty = targeted || faults->at[first].lost_ns >= HITCH_LEAST_NS;
 }
 
 /* Only now is it known which pauses are freezes, and so part of the motion. */
@@ -83,7 +83,7 @@ struct spell faults_worst_spell(const struct faults *faults, unsigned int kinds)
 	for (size_t i = 0; i < faults->count; i++) {
 		const struct fault *fault = &faults->at[i];
 
-		if (!(fault->kind & kinds) || !fault->sustained)
+		if (!(fault->kind & kinds) || !fault->weighty)
 			continue;
 		if (spell.lost_ns <= share * (fault->moved_ns - start_ns)) {
 			spell = (struct spell){};
@@ -104,9 +104,9 @@ struct spell faults_worst_spell(const struct faults *faults, unsigned int kinds)
 	return worst;
 }
 
-static double counted_ns(const struct fault *fault, unsigned int kinds, bool only_sustained)
+static double counted_ns(const struct fault *fault, unsigned int kinds, bool only_weighty)
 {
-	return (fault->kind & kinds) && (fault->sustained || !only_sustained) ? fault->lost_ns : 0;
+	return (fault->kind & kinds) && (fault->weighty || !only_weighty) ? fault->lost_ns : 0;
 }
 
 /* One fault is no spell, however long. But an unknown stretch may hide any number. */
@@ -120,21 +120,21 @@ static double toward_spell_ns(const struct fault *fault, double ns, double least
  * before which least had been lost, for the time that had passed.
  */
 bool faults_stutter(const struct faults *faults, unsigned int kinds, double least_ns,
-		    bool only_sustained)
+		    bool only_weighty)
 {
 	double lost_ns = 0, lost_before_ns = 0, between_ns = 0, best_start_ns = INFINITY;
 	const struct fault *first = faults->at;
 
 	for (size_t i = 0; i < faults->count; i++) {
 		const struct fault *last = &faults->at[i];
-		double ns = counted_ns(last, kinds, only_sustained);
+		double ns = counted_ns(last, kinds, only_weighty);
 
 		if (!ns)
 			continue;
 		lost_ns += ns;
 		between_ns += toward_spell_ns(last, ns, least_ns);
 		for (; first <= last && between_ns >= least_ns; first++) {
-			ns = counted_ns(first, kinds, only_sustained);
+			ns = counted_ns(first, kinds, only_weighty);
 			best_start_ns = fmin(best_start_ns,
 					     lost_before_ns - STUTTERING_SHARE * first->moved_ns);
 			lost_before_ns += ns;

@@ -18,6 +18,8 @@ enum fault_kind {
 	FAULT_OUT_OF_STEP = 1 << 5,
 	/* What frames of unknown fate may hide. */
 	FAULT_UNKNOWN = 1 << 6,
+	/* A brief slowdown, for as many of its frames as could have been hitches. */
+	FAULT_DIP = 1 << 7,
 
 	FAULTS_HITCHES = FAULT_HITCH | FAULT_FREEZE,
 	FAULTS_BREAKS = FAULTS_HITCHES | FAULT_SKIP | FAULT_JUDDER
@@ -31,8 +33,8 @@ struct fault {
 	uint8_t kind;
 	/* Two rates force it. */
 	bool forced;
-	/* It lies in sustained motion. */
-	bool sustained;
+	/* It lies in sustained motion, and is long enough to make that stutter. */
+	bool weighty;
 };
 
 struct faults {
@@ -61,7 +63,7 @@ struct spell faults_total(const struct faults *faults, unsigned int kinds);
 struct spell faults_worst_spell(const struct faults *faults, unsigned int kinds);
 /* Whether in some stretch, wherever it lies, they lose @least_ns at a stuttering rate. */
 bool faults_stutter(const struct faults *faults, unsigned int kinds, double least_ns,
-		    bool only_sustained);
+		    bool only_weighty);
 /* The period of those that come like clockwork, or 0. */
 int64_t faults_period_ns(const struct faults *faults, unsigned int kinds, bool with_forced);
 

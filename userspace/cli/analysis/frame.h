@@ -3,6 +3,8 @@
 #ifndef CLI_ANALYSIS_FRAME_H
 #define CLI_ANALYSIS_FRAME_H
 
+#include <sys/param.h>
+
 #include "cli/analysis/judge.h"
 #include "cli/event/event.h"
 
@@ -33,7 +35,7 @@ struct frame {
 	int64_t previous_id;
 	/* When the commit before it was shown, frame or not. */
 	int64_t previous_commit_ns;
-	/* Since the frame before was submitted, and the same of that frame. */
+	/* Since the frame before was submitted, and that frame's step_of_each_ns(). */
 	int64_t submit_step_ns, previous_step_ns;
 	/* How long frames of unknown fate may have been shown for, just before its frame time. */
 	int64_t unknown_ns;
@@ -52,6 +54,8 @@ struct frame {
 	bool stalled;
 	/* It may have waited for a fence that was not timed. */
 	bool hidden_fence;
+	/* Its window's latencies vary, and it would have been as quick as the quickest of them. */
+	bool near_latch;
 	/* Its window has been scanned out directly, but it was not. */
 	bool lost_direct;
 	/* It was a hitch only because frames come evenly, a little slower than refreshes. */
@@ -62,6 +66,12 @@ struct frame {
 	 * nothing in @missed needs to be looked at. */
 	int64_t late_ns, missed[LINK_COUNT];
 };
+
+/* From one submit to the next, where frames were dropped in between too. */
+static inline int64_t step_of_each_ns(const struct frame *frame)
+{
+	return frame->submit_step_ns / MAX(frame->present.id - frame->previous_id, 1);
+}
 
 /* Only tearing can show frames faster than the display refreshes. */
 static inline int64_t shortest_frame_ns(const struct present *present)

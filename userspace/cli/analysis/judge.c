@@ -47,11 +47,16 @@ void judge_close(struct judge *judge, bool goes_on)
 	judge->closed = true;
 }
 
-bool stands_out(int64_t seen_ns, int64_t usual_ns)
+bool stands_out_on(int64_t grid_ns, int64_t seen_ns, int64_t usual_ns)
 {
 	int64_t excess_ns = seen_ns - usual_ns;
 
-	return excess_ns >= HITCH_LEAST_NS && excess_ns > HITCH_EXCESS * usual_ns;
+	return excess_ns > HITCH_EXCESS * usual_ns && (grid_ns || excess_ns >= HITCH_LEAST_NS);
+}
+
+bool stands_out(int64_t seen_ns, int64_t usual_ns)
+{
+	return stands_out_on(0, seen_ns, usual_ns);
 }
 
 /* Whether a steady source could give it, whose frames take no longer than @longest_ns. */
@@ -130,6 +135,7 @@ static bool is_moving(struct judge *judge, const struct frame_time *time)
 	bool quick = is_quick(time->seen_ns, time->grid_ns);
 
 	judge->moving = judge->moving || time->target_ns ||
+			(time->gpu_bound && ahead > 1 && at(judge, judge->judged + 1)->gpu_bound) ||
 			(ahead >= MOTION_FRAMES && 2 * judge->quick >= ahead &&
 			 (quick || judge->judged == judge->stretch_start)) ||
 			is_slow_motion(judge);
@@ -183,28 +189,37 @@ static int64_t steady_mean_ns(const struct judge *judge, const struct frame_time
 	return sum_ns / (last - first + 1);
 }
 
-/* It is compared with the median too, so that neither a split frame nor a step in rate counts. */
-static bool is_out_of_step(const struct frame_time *time)
+/* By how much it is longer than both its neighbours; below 0 if it is shorter than both. */
+static int64_t zigzag_ns(struct judge *judge, const struct frame_time *time)
 {
-	int64_t away_ns = time->seen_ns - time->mean_ns;
-	double margin_ns = MAX(time->grid_ns, HITCH_LEAST_NS / 2);
+	uint64_t number = judge->judged;
+	int64_t before_ns, after_ns;
 
-	margin_ns = fmax(margin_ns, time->mean_ns * (time->grid_ns ? ALIKE : OUT_OF_STEP_SHARE));
-	return (time->grid_ns ? away_ns : llabs(away_ns)) >= margin_ns &&
-	       llabs(time->seen_ns - time->usual_ns) > margin_ns / 2;
+	if (number == judge->stretch_start || number + 1 >= judge->stretch_end ||
+	    at(judge, number - 1)->lost_ns)
+		return 0;
+	before_ns = time->seen_ns - at(judge, number - 1)->seen_ns;
+	after_ns = time->seen_ns - at(judge, number + 1)->seen_ns;
+	return MAX(MIN(before_ns, after_ns), 0) + MIN(MAX(before_ns, after_ns), 0);
 }
 
-/* A repeat on a very quick display is a hitch only if it comes like clockwork. */
-static bool is_clockwork(struct judge *judge, const struct frame_time *time, int64_t due_ns)
+/* It is compared with the median too, so that neither a split frame nor a step in rate counts. */
+static bool is_out_of_step(struct judge *judge, const struct frame_time *time)
 {
-	int64_t before_ns = judge->tick_spacing_ns;
+	int64_t grid_ns = time->grid_ns, away_ns = time->seen_ns - time->mean_ns;
+	double margin_ns = fmax(MAX(grid_ns, HITCH_LEAST_NS / 2),
+				time->mean_ns * (grid_ns ? ALIKE : OUT_OF_STEP_SHARE));
 
-	judge->since_tick_ns += MIN(time->seen_ns, PAUSE_NS);
-	if (!time->grid_ns || time->seen_ns - due_ns <= HITCH_EXCESS * due_ns)
+	if (!away_ns)
 		return false;
-	judge->tick_spacing_ns = judge->since_tick_ns;
-	judge->since_tick_ns = 0;
-	return before_ns >= PAUSE_NS && are_alike(judge->tick_spacing_ns, before_ns);
+	/* Another's commit would have split a frame into two quick ones. */
+	if (time->seen_ns == grid_ns && time->usual_ns == 2 * grid_ns)
+		return judge->sorted[judge->high - judge->low - 1] == 2 * grid_ns &&
+		       zigzag_ns(judge, time);
+	if (!grid_ns && llabs(zigzag_ns(judge, time)) >= 1.5 * margin_ns)
+		return true;
+	return (grid_ns ? away_ns : llabs(away_ns)) >= margin_ns &&
+	       llabs(time->seen_ns - time->usual_ns) > margin_ns / 2;
 }
 
 static void judge_by_neighbours(struct judge *judge, struct frame_time *time)
@@ -213,11 +228,10 @@ static void judge_by_neighbours(struct judge *judge, struct frame_time *time)
 	/* What follows motion at that pace may be typing. */
 	if (time->slow && !is_within(time->usual_ns, time->grid_ns, SLOW_NS))
 		return;
-	if (stands_out(time->seen_ns, time->usual_ns) || is_clockwork(judge, time, time->usual_ns))
+	if (stands_out_on(time->grid_ns, time->seen_ns, time->usual_ns))
 		time->lost_ns = time->seen_ns - time->usual_ns;
 	else
-		time->out_of_step =
-			!time->slow && time->seen_ns != time->usual_ns && is_out_of_step(time);
+		time->out_of_step = !time->slow && is_out_of_step(judge, time);
 }
 
 /* How many refreshes the target allows this frame: for 24 fps on 60 Hz, 2 or 3. */
@@ -244,17 +258,15 @@ static void judge_by_target(struct judge *judge, struct frame_time *time)
 	int64_t due_ns =
 		time->grid_ns ? allowed_refreshes(judge, time) * time->grid_ns : time->target_ns;
 
-	if (time->kind == TIME_PAUSED ||
-	    (time->grid_ns ? time->seen_ns - due_ns >= HITCH_LEAST_NS :
-			     stands_out(time->seen_ns, due_ns)) ||
-	    is_clockwork(judge, time, due_ns)) {
+	if (time->kind == TIME_PAUSED || stands_out_on(time->grid_ns, time->seen_ns, due_ns) ||
+	    (time->grid_ns && time->seen_ns - due_ns >= HITCH_LEAST_NS)) {
 		time->lost_ns = MAX(time->seen_ns - due_ns, 0);
 		return;
 	}
 	time->slow = time->seen_ns > due_ns && MIN(time->usual_ns + time->grid_ns, mean_ns(judge)) >
 						       (1 + ALIKE) * time->target_ns;
 	time->out_of_step = !time->grid_ns && !stands_out(time->seen_ns, time->usual_ns) &&
-			    is_out_of_step(time);
+			    is_out_of_step(judge, time);
 }
 
 /* After a hitch the content has to catch up, and that is the same fault. */
@@ -309,11 +321,13 @@ const struct frame_time *judge_next(struct judge *judge)
 			judge_in_motion(judge, time);
 	} else {
 		start_stretch(judge, judge->judged + 1);
-		time->usual_ns = judge->usual_ns;
-		time->worth = time->usual_ns && time->kind == TIME_PAUSED;
-		if (time->target_ns && time->kind == TIME_PAUSED)
-			judge_by_target(judge, time);
 	}
+	if (time->kind != TIME_IN_MOTION) {
+		time->usual_ns = judge->usual_ns;
+		time->worth = time->usual_ns > 0;
+	}
+	if (time->target_ns && time->kind == TIME_PAUSED)
+		judge_by_target(judge, time);
 	judge->judged++;
 	return time;
 }

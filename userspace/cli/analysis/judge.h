@@ -24,7 +24,7 @@ enum frame_time_kind {
 };
 
 struct frame_time {
-	/* The caller sets these six. */
+	/* The caller sets these seven. */
 	int64_t length_ns;
 	/* Of the refreshes that frames land on; 0 if they are shown at any time. */
 	int64_t grid_ns;
@@ -36,6 +36,8 @@ struct frame_time {
 	bool under_way;
 	/* No frame is known to have ended it. */
 	bool unfinished;
+	/* Most of it went by waiting for the GPU, so the picture was not at rest. */
+	bool gpu_bound;
 
 	bool out_of_step;
 	/* The usual is under 20 fps, or too slow for the target. */
@@ -43,8 +45,8 @@ struct frame_time {
 	enum frame_time_kind kind;
 	/* On a grid, rounded to whole refreshes. */
 	int64_t seen_ns;
-	/* Of the frames around it: their median, and the mean of those that keep the pace. A pause
-	 * has the median of the last motion, or 0. */
+	/* Of the frames around it: their median, and the mean of those that keep the pace. Outside
+	 * motion, it has the median of the last motion, or 0. */
 	int64_t usual_ns, mean_ns;
 	/* Above 0 for a hitch: by how much it was too long. And likewise for a skip. */
 	int64_t lost_ns, skipped_ns;
@@ -67,8 +69,6 @@ struct judge {
 	uint64_t low, high;
 	int64_t sum_ns;
 
-	/* Of repeats too brief to be hitches: the time since the last, and the one before that. */
-	int64_t since_tick_ns, tick_spacing_ns;
 	/* How many repeats the mismatch of target and refresh rate still accounts for. */
 	double repeats_owed;
 
@@ -84,6 +84,8 @@ const struct frame_time *judge_next(struct judge *judge);
 
 /* Whether a frame of @seen_ns among those of @usual_ns is long enough to see. */
 bool stands_out(int64_t seen_ns, int64_t usual_ns);
+/* The same, but that on a grid a repeat counts however brief it is. */
+bool stands_out_on(int64_t grid_ns, int64_t seen_ns, int64_t usual_ns);
 
 static inline bool are_alike(double a, double b)
 {

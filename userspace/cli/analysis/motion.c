@@ -50,6 +50,7 @@ static void confirm_judder(struct motion *motion)
 		struct fault *fault = &motion->faults.at[cycles->first_fault];
 
 		motion->hitches.count -= fault->kind == FAULT_HITCH;
+		motion->out_of_step -= fault->kind == FAULT_OUT_OF_STEP;
 		if (fault->kind & (FAULT_HITCH | FAULT_SKIP))
 			fault->kind = FAULT_JUDDER;
 	}
@@ -57,22 +58,20 @@ static void confirm_judder(struct motion *motion)
 
 /*
  * A source a little slower than the display stays for one refresh or two in a regular cycle, and
- * one a little faster skips in one. @faults_before were there before the frame's own. Returns the
- * time by which it is off the pace for that alone.
+ * one a little faster skips in one. @faults_before were there before the frame's own.
  */
-static int64_t follow_judder(struct motion *motion, const struct frame *frame, size_t faults_before)
+static void follow_judder(struct motion *motion, const struct frame *frame, size_t faults_before)
 {
 	const struct frame_time *time = &frame->time;
 	struct cycles *cycles = &motion->cycles;
 	int64_t grid_ns = time->grid_ns;
-	bool repeats = time->seen_ns == 2 * grid_ns;
-	bool rises = (repeats && motion->last_seen_ns == grid_ns) || time->skipped_ns;
-	struct tally tally;
+	bool rises = (time->seen_ns == 2 * grid_ns && motion->last_seen_ns == grid_ns) ||
+		     time->skipped_ns;
 
-	if (time->kind != TIME_IN_MOTION || time->target_ns || grid_ns < HITCH_LEAST_NS ||
+	if (time->kind != TIME_IN_MOTION || time->target_ns || !grid_ns ||
 	    time->seen_ns > 2 * grid_ns || (!cycles->count && !rises)) {
 		cycles->count = 0;
-		return 0;
+		return;
 	}
 	if (++cycles->since > JUDDER_LONGEST_CYCLE ||
 	    (rises && cycles->count > 1 &&
@@ -83,15 +82,31 @@ static int64_t follow_judder(struct motion *motion, const struct frame *frame, s
 	if (rises)
 		*cycles = (struct cycles){ cycles->count + 1, cycles->since, 0, cycles->first_fault,
 					   cycles->frames };
-	tally = tally_of(frame);
-	tally.frames += !!time->skipped_ns;
-	tally.lost_ns = repeats && !time->lost_ns ? time->seen_ns - time->mean_ns : 0;
-	tally_add(&cycles->frames, tally);
-	if (cycles->count <= JUDDER_CYCLES)
-		return 0;
-	confirm_judder(motion);
-	motion->judder_grid_ns = grid_ns;
-	return (int64_t)tally.lost_ns;
+	tally_add(&cycles->frames, tally_of(frame));
+	cycles->frames.frames += !!time->skipped_ns;
+	if (cycles->count > JUDDER_CYCLES) {
+		confirm_judder(motion);
+		motion->judder_grid_ns = grid_ns;
+	}
+}
+
+/* A few slow frames in a row are hitches, so some more of them must not weigh less. */
+static void follow_dip(struct motion *motion, const struct frame *frame)
+{
+	const struct frame_time *time = &frame->time;
+	int64_t before_ns = MAX(motion->last_usual_ns, shortest_frame_ns(&frame->present));
+	struct tally *dip = &motion->dip, tally = tally_of(frame);
+
+	if (motion->last_usual_ns && dip->ns < SUSTAINED_NS && !time->target_ns &&
+	    motion->cycles.count <= 2 && stands_out(time->usual_ns, before_ns)) {
+		tally.lost_ns = dip->frames < JUDGE_AROUND ? MAX(time->seen_ns - before_ns, 0) : 0;
+		tally_add(dip, tally);
+		return;
+	}
+	if (dip->frames >= JUDGE_AROUND && dip->ns < SUSTAINED_NS)
+		add_fault(motion, frame, FAULT_DIP, (int64_t)dip->lost_ns);
+	*dip = (struct tally){};
+	motion->last_usual_ns = time->usual_ns;
 }
 
 /* For a frame in motion, or a freeze. */
@@ -121,6 +136,7 @@ static int64_t add_in_motion(struct motion *motion, const struct frame *frame)
 		add_fault(motion, frame, FAULT_SKIP, time->skipped_ns);
 	if (astray_ns)
 		add_fault(motion, frame, FAULT_OUT_OF_STEP, astray_ns);
+	follow_dip(motion, frame);
 	motion->skipped_ns += time->skipped_ns;
 	motion->out_of_step += time->out_of_step;
 	motion->turns += time->seen_ns != motion->last_seen_ns;
@@ -170,6 +186,8 @@ static void add_to_second(struct motion *motion, const struct frame_time *time, 
 	second->ns += time->seen_ns;
 	second->off_pace_ns += off_pace_ns;
 	second->worth += time->worth;
+	second->breaks += time->lost_ns || time->skipped_ns || time->kind == TIME_PAUSED;
+	second->worst_ns = MAX(second->worst_ns, off_pace_ns);
 }
 
 /* Returns its fault if it is a pause, and otherwise -1. */
@@ -184,13 +202,11 @@ static ptrdiff_t add_counted(struct motion *motion, const struct frame *frame)
 		off_pace_ns = add_in_motion(motion, frame);
 	else if (time->kind == TIME_PAUSED)
 		fault = add_pause(motion, frame);
-	else
-		off_pace_ns = time->seen_ns;
 	if (!motion->all.frames && frame->interval_ns < PAUSE_NS) {
 		samples_add(&motion->frame_times, frame->interval_ns);
 		worst_add(&motion->longest, frame);
 	}
-	off_pace_ns += follow_judder(motion, frame, faults_before);
+	follow_judder(motion, frame, faults_before);
 	motion->last_seen_ns = time->seen_ns;
 	if (time->kind != TIME_UNJUDGED) {
 		motion->judged++;
@@ -224,7 +240,8 @@ void motion_end_stream(struct motion *motion)
 	paces_end_stream(&motion->paces, &motion->charges);
 	freezes_end_stream(&motion->freezes);
 	motion->last_kind = TIME_UNJUDGED;
-	motion->cycles.count = 0;
+	motion->cycles.count = motion->last_usual_ns = 0;
+	motion->dip = (struct tally){};
 }
 
 void motion_finish(struct motion *motion, bool targeted)

@@ -22,7 +22,9 @@ struct worst {
 
 /* About a second of frames. The differences between these tell how much of a figure is chance. */
 struct second {
-	float ns, off_pace_ns, worth;
+	float ns, off_pace_ns, worth, breaks;
+	/* The most that one frame was off the pace. */
+	float worst_ns;
 };
 
 /* The caller sets the first three, and zeroes the rest. */
@@ -42,7 +44,7 @@ struct motion {
 	double moving_frames, moving_ns;
 	double paused_ns, unknown_ns, skipped_ns;
 	bool paused_beside_motion;
-	/* Its frames are the content's. The time lost is that which is no hitch's or skip's. */
+	/* Its frames are the content's. */
 	struct tally judder;
 	int64_t judder_grid_ns;
 	/* Frames out of step, and those that stayed longer or shorter than the one before. */
@@ -59,6 +61,9 @@ struct motion {
 	enum frame_time_kind last_kind;
 	bool last_counted;
 	int64_t last_seen_ns;
+	/* The usual frame time, but for a dip in the rate that may be going on. */
+	int64_t last_usual_ns;
+	struct tally dip;
 	struct freezes freezes;
 	/* Cycles, each from one repeat or skip until the next. The frames are not yet judder. */
 	struct cycles {

@@ -14,6 +14,7 @@ struct pace_bin {
 	/* Those that are no judder, and the sum of the shortest frame times that could be shown. */
 	struct tally tally;
 	double shortest_ns;
+	int64_t grid_ns;
 	/* What they would be charged as a slowdown, and for how much time. NULL if nothing. */
 	struct charges *charges;
 	double charged_ns;
@@ -21,7 +22,7 @@ struct pace_bin {
 
 struct tally tally_of(const struct frame *frame)
 {
-	return (struct tally){ 1, frame->interval_ns, frame->time.lost_ns, waited_for_gpu(frame),
+	return (struct tally){ 1, frame->interval_ns, frame->time.lost_ns, frame->time.gpu_bound,
 			       frame->present.display_ns - frame->interval_ns };
 }
 
@@ -70,31 +71,43 @@ static void charge_bin(struct pace_bin *bin, const struct frame *frame, int64_t 
 		       int64_t shortest_ns)
 {
 	const struct frame_time *time = &frame->time;
-	int64_t due_ns = stands_out(time->usual_ns, quickest_ns) ? quickest_ns :
-			 shortest_ns				 ?:
-								   time->usual_ns / 2;
+	int64_t due_ns = stands_out_on(time->grid_ns, time->usual_ns, quickest_ns) ?
+				 quickest_ns :
+			 shortest_ns ?:
+				       time->usual_ns / 2;
 
 	due_ns = MAX(due_ns, shortest_ns);
-	if (!stands_out(time->usual_ns, due_ns) || time->seen_ns <= due_ns)
+	if (!stands_out_on(time->grid_ns, time->usual_ns, due_ns) || time->seen_ns <= due_ns)
 		return;
 	bin->charges = bin->charges ?: must(calloc(1, sizeof(*bin->charges)));
 	bin->charged_ns += time->seen_ns - due_ns;
 	charge_as_late(bin->charges, frame, time->seen_ns - due_ns);
 }
 
+/* It goes by the usual frame time of 15 to 30 frames ago, so that a quick fall is a step too. */
+static void find_step(struct paces *paces, int64_t grid_ns, int64_t usual_ns)
+{
+	int64_t earlier_ns = paces->earlier_ns[0] ?: usual_ns;
+
+	paces->stepped |=
+		stands_out_on(grid_ns, MAX(usual_ns, earlier_ns), MIN(usual_ns, earlier_ns));
+	if (paces->frames++ % JUDGE_AROUND)
+		return;
+	paces->earlier_ns[0] = paces->earlier_ns[1] ?: usual_ns;
+	paces->earlier_ns[1] = usual_ns;
+}
+
 static void add_to_bin(struct paces *paces, const struct frame *frame, bool judders)
 {
 	const struct frame_time *time = &frame->time;
 	int64_t usual_ns = judders ? time->mean_ns : time->usual_ns;
-	int64_t last_ns = paces->last_usual_ns ?: usual_ns;
 	int64_t shortest_ns = shortest_frame_ns(&frame->present);
 	struct pace_bin *bin;
 
-	paces->stepped |= stands_out(MAX(usual_ns, last_ns), MIN(usual_ns, last_ns));
-	paces->last_usual_ns = usual_ns;
+	find_step(paces, time->grid_ns, usual_ns);
 	paces->quickest_ns = MIN(paces->quickest_ns ?: usual_ns, usual_ns);
 	/* A quick frame among slow ones is not itself slow. */
-	if (!judders && stands_out(usual_ns, time->seen_ns))
+	if (!judders && stands_out_on(time->grid_ns, usual_ns, time->seen_ns))
 		return;
 	bin = bin_of(paces, usual_ns);
 	bin->frames++;
@@ -105,6 +118,7 @@ static void add_to_bin(struct paces *paces, const struct frame *frame, bool judd
 		return;
 	tally_add(&bin->tally, tally_of(frame));
 	bin->shortest_ns += shortest_ns;
+	bin->grid_ns = time->grid_ns;
 	if (usual_ns > shortest_ns)
 		charge_bin(bin, frame, paces->quickest_ns, shortest_ns);
 }
@@ -142,10 +156,12 @@ void paces_add(struct paces *paces, const struct frame *frame, bool judders,
 static bool add_slowdown(struct paces *paces, struct pace_bin *bin, double main_ns,
 			 struct charges *charges)
 {
+	int64_t usual_ns = llround(bin->usual_ns / bin->frames);
 	struct tally *tally = &bin->tally;
 
 	main_ns = fmax(main_ns, bin->shortest_ns / tally->frames);
-	if (!stands_out(llround(bin->usual_ns / bin->frames), llround(main_ns)))
+	if (!stands_out_on(bin->grid_ns, usual_ns, llround(main_ns)) ||
+	    (!paces->stepped && !bin->grid_ns && usual_ns < DRIFT_LONGEST_NS))
 		return false;
 	tally->lost_ns = fmax(tally->ns - tally->frames * main_ns, 0);
 	tally_add(&paces->slowdown, *tally);

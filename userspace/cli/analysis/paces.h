@@ -21,7 +21,8 @@ struct paces {
 	/* Of the stream under way, the quickest first. */
 	struct pace_bin *bins;
 	size_t count, capacity, latest;
-	int64_t last_usual_ns, quickest_ns;
+	uint64_t frames;
+	int64_t earlier_ns[2], quickest_ns;
 	/* The usual frame time has jumped, and not only drifted. */
 	bool stepped;
 	/* The frames since the last pause that were no motion. */

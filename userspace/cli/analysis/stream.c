@@ -37,13 +37,14 @@ static bool clip(const struct timeline *timeline, struct frame *frame)
 /* A pause is a hitch for as long as a stalled frame was owed in it. */
 static void own_up_to_stall(struct frame *frame)
 {
+	int64_t owed_ns = frame->present.display_ns - frame->waiting_since_ns;
 	struct frame_time *time = &frame->time;
 
-	if (frame->stalled && time->kind == TIME_PAUSED && time->usual_ns && !time->lost_ns)
-		time->lost_ns = MAX(
-			MIN(time->seen_ns, frame->present.display_ns - frame->waiting_since_ns) -
-				time->usual_ns,
-			0);
+	if (!frame->stalled || time->kind != TIME_PAUSED || time->lost_ns)
+		return;
+	time->usual_ns = time->usual_ns ?: frame->present.period_ns ?: USUAL_PERIOD_NS;
+	time->lost_ns = MAX(MIN(time->seen_ns, owed_ns) - time->usual_ns, 0);
+	time->worth = 1;
 }
 
 static void add_unknown(struct stream *stream, int64_t until_ns, int64_t ns)
@@ -102,6 +103,7 @@ static void queue(struct stream *stream, struct frame *frame)
 	struct frame_time *time = &frame->time;
 
 	time->length_ns = frame->interval_ns;
+	time->gpu_bound = waited_for_gpu(frame);
 	time->under_way = stream->run.under_way;
 	time->grid_ns = lands_on_grid(stream, frame) ? present->period_ns : 0;
 	if (target_fps)
@@ -184,7 +186,7 @@ static void chain_of_window(const struct stream *stream, struct frame *frame)
 		is_known(route->submit_ns) ? route->submit_ns : present->display_ns;
 	frame->done_ns[PHASE_FLIP_RENDER] = route->ready_ns;
 	if (frame->interval_ns > present->period_ns + present->period_ns / 4)
-		frame->latch_ns = latch_estimate_ns(&stream->latch, present);
+		latch_estimate(&stream->latch, frame);
 }
 
 static void measure(struct stream *stream, struct frame *frame)
@@ -349,7 +351,7 @@ static void add_shown(struct stream *stream, struct frame *frame, bool has_other
 	run->started = true;
 	run->last = *present;
 	run->last_commit_ns = present->display_ns;
-	run->last_step_ns = frame->submit_step_ns;
+	run->last_step_ns = step_of_each_ns(frame);
 	run->waiting.submit_ns = 0;
 	run->stalled = false;
 	run->unseen = (struct unseen_frames){};

@@ -39,7 +39,7 @@ static bool stutters(const struct subject *subject, unsigned int doubts)
 	return subject->stalls.count ||
 	       (targeted && (subject->motion.pauses.count ||
 			     faults_total(faults, doubts).most_lost_ns >= PAUSE_NS)) ||
-	       faults_stutter(faults, FAULTS_BREAKS | doubts,
+	       faults_stutter(faults, FAULTS_BREAKS | FAULT_DIP | doubts,
 			      fmax(least_ns, least_spell_ns(subject)), true);
 }
 
@@ -55,10 +55,10 @@ static bool is_uneven(const struct subject *subject, unsigned int doubts)
 		motion->hitches.frames[0].time.seen_ns >= PLAIN_HITCH_FRAME_NS) ||
 	       breaks.lost_ns > UNEVEN_SHARE * breaks.ns ||
 	       faults_stutter(faults, FAULTS_BREAKS | doubts, least_spell_ns(subject), false) ||
-	       faults_stutter(faults, FAULTS_BREAKS | FAULT_OUT_OF_STEP | doubts, UNEVEN_LOST_NS,
-			      false) ||
+	       faults_stutter(faults, FAULTS_BREAKS | FAULT_DIP | FAULT_OUT_OF_STEP | doubts,
+			      UNEVEN_LOST_NS, false) ||
 	       faults_period_ns(faults, FAULTS_HITCHES | doubts, false) ||
-	       motion->paces.slowdown.lost_ns + motion->judder.lost_ns >= UNEVEN_LOST_NS ||
+	       motion->paces.slowdown.lost_ns >= UNEVEN_LOST_NS ||
 	       slow->ns > fmin(SLOW_MOTION_NS, motion->moving_ns / 2);
 }
 

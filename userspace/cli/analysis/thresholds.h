@@ -31,6 +31,8 @@
 #define OUT_OF_STEP_SHARE 0.2
 #define JUDDER_CYCLES 16
 #define JUDDER_LONGEST_CYCLE 12
+/* Off the grid, a rate that only drifts is no slowdown while its frames are quicker than this. */
+#define DRIFT_LONGEST_NS (30 * NS_PER_MS)
 /* Two lengths, or two rates, are alike if they differ by less than this share. */
 #define ALIKE 0.1
 /* Two seconds, and a refresh to be shown in. */
@@ -67,9 +69,12 @@
 
 /* Which is better. Two runs of one program differ this much in pace, however steady each is. */
 #define SAME_PACE 0.05
+/* Or by so many times as much as their paces wander. */
+#define WANDER 1.5
+/* A fault so many times as long as the other recording's longest is no noise. */
+#define OUTLIER 4
 #define LEAST_DIFFERENCE 0.001
-/* In standard errors. Counts leave out that hitches come in bursts, and so need more. */
-#define CLEAR_TIME 2.5
-#define CLEAR_COUNT 4
+/* In standard errors. */
+#define CLEAR_DIFFERENCE 2.5
 
 #endif

@@ -70,6 +70,8 @@ static const char *complaint_of(const struct pair *pair)
 		return "was judged in A, but not in B";
 	if (!pair->contest.b_is_worse)
 		return NULL;
+	if (pair->contest.trade_off)
+		return pair->contest.b_is_quicker ? "is less steady in B" : "is slower in B";
 	return pair->contest.better == BETTER_UNKNOWN ?
 		       "may be worse in B, where it could not be judged" :
 		       "is worse in B";

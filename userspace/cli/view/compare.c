@@ -34,9 +34,10 @@ static void decide(struct pair *pair)
 	const struct summary *sides = pair->sides;
 	const struct contest *contest = &pair->contest;
 	const double *off = contest->off_pace_ms_per_s;
-	bool b_stuttered = sides[1].health == HEALTH_STUTTERING;
+	bool b;
 
 	pair->contest = contest_of(sides);
+	b = contest->b_is_quicker;
 	if (!contest->judged[0] || !contest->judged[1]) {
 		say(&pair->verdict, "Neither can be called better, since %s judged.",
 		    contest->judged[0] ? "B was not" :
@@ -49,9 +50,8 @@ static void decide(struct pair *pair)
 		    "Neither can be called better, since the time that could not be judged may hide the difference.");
 	else if (contest->trade_off)
 		say(&pair->verdict,
-		    "Neither is clearly better: %s was smooth at %.1f fps, and %s stuttered at %.1f.",
-		    b_stuttered ? "A" : "B", sides[!b_stuttered].fps, b_stuttered ? "B" : "A",
-		    sides[b_stuttered].fps);
+		    "Neither is clearly better: %s was steadier, at %.1f fps, and %s quicker, at %.1f.",
+		    b ? "A" : "B", sides[!b].fps, b ? "B" : "A", sides[b].fps);
 	else if (contest->better == BETTER_NEITHER)
 		say(&pair->verdict,
 		    "There is no clear difference: A was off the pace for %.1f ms in each second, and B for %.1f.",

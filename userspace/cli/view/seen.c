@@ -300,6 +300,19 @@ static void say_average(const struct summary *summary, bool only_paused, struct 
 		    RATE(summary->overall_fps));
 }
 
+/* The lists have the times of only the longest few. */
+static void say_late_start(const struct summary *summary, struct sentence *out)
+{
+	const struct subject *subject = summary->subject;
+	struct spell pauses = faults_total(&subject->motion.faults, FAULT_PAUSE);
+
+	if (pauses.count <= WORST_KEPT || summary->worst_spell.count ||
+	    pauses.from_ns - subject->motion.all.from_ns < summary->duration_s * NS_PER_S / 4)
+		return;
+	say(out, ", beginning at ");
+	say_moment(out, subject->timeline, pauses.from_ns);
+}
+
 static void say_unsteady(struct clauses *clauses)
 {
 	const struct summary *summary = clauses->summary;
@@ -321,13 +334,14 @@ static void say_unsteady(struct clauses *clauses)
 		say_pauses(clauses, only_paused ? "it" : "the picture");
 		if (!hitched)
 			say_period(summary, out);
+		say_late_start(summary, out);
 	}
 	if (summary->subject->timeline->scope.target_fps && summary->mostly_waiting)
 		say(next(clauses), "%s passed before the motion began",
 		    LENGTH(summary->waiting_s * NS_PER_S));
 	say_unknown(clauses);
 	say_worst_spell(summary, out);
-	if (motion->moving_ns)
+	if (motion->all.ns)
 		say_average(summary, only_paused, out);
 }
 

@@ -249,6 +249,28 @@ static void a_regular_mix_is_judder_and_an_irregular_one_is_hitches(UNUSED void 
 	assert_int_equal(scene.summary.hitches, 100);
 }
 
+static void a_rate_a_little_over_half_is_uneven_but_a_split_frame_is_not(UNUSED void **state)
+{
+	start_with((struct scope){}, PRESENTSTAT_CLOCK_VBLANK);
+	scene_play(50, "22122222222222222122212");
+	assert_int_equal(scene_judge(0), HEALTH_UNEVEN);
+	start_with((struct scope){}, PRESENTSTAT_CLOCK_VBLANK);
+	scene_play(50, "221122222222222211222");
+	assert_int_equal(scene_judge(0), HEALTH_SMOOTH);
+}
+
+static void frames_that_wait_for_the_gpu_are_no_typing_however_slow(UNUSED void **state)
+{
+	for (int gap = 14; gap < 40; gap += 8) {
+		start_with((struct scope){}, PRESENTSTAT_CLOCK_VBLANK);
+		for (int i = 0; i < 10; i++)
+			scene_late(gap, gap - 0.5, 0.5);
+		assert_in_range(scene_judge(0), HEALTH_UNEVEN, HEALTH_STUTTERING);
+		assert_says("The GPU");
+		assert_says("It averaged");
+	}
+}
+
 static void a_fall_in_rate_is_uneven_however_deep_or_short(UNUSED void **state)
 {
 	static const char *const gaps[] = { "2", "3", "9" };
@@ -387,6 +409,8 @@ int main(void)
 		cmocka_unit_test(a_hang_counts_though_the_display_then_goes_off),
 		cmocka_unit_test(a_loss_hides_only_itself_and_a_handover_is_not_charged),
 		cmocka_unit_test(a_regular_mix_is_judder_and_an_irregular_one_is_hitches),
+		cmocka_unit_test(a_rate_a_little_over_half_is_uneven_but_a_split_frame_is_not),
+		cmocka_unit_test(frames_that_wait_for_the_gpu_are_no_typing_however_slow),
 		cmocka_unit_test(a_fall_in_rate_is_uneven_however_deep_or_short),
 		cmocka_unit_test(a_target_is_not_met_by_a_recording_that_mostly_waits),
 		cmocka_unit_test(freezes_do_not_make_a_stuttering_stream_any_better),

@@ -169,7 +169,7 @@ static void a_longer_freeze_amid_motion_never_gets_a_milder_health(UNUSED void *
 				frames_in(4 * longest_s), (double)ms * NS_PER_MS);
 			health = play(round, round % 7 == 0);
 			check(health >= last && (ms < 100 || health >= HEALTH_UNEVEN), round);
-			check(ms < 250 || (scene.summary.hitches == freezes &&
+			check(ms < 250 || (scene.summary.hitches >= freezes &&
 					   (freezes == 1 || health == HEALTH_STUTTERING)),
 			      round);
 			last = health;

@@ -113,7 +113,7 @@ gives() {
 	gives '.pairs[0].better' null "$healthy" "$recordings/sway-typing.jsonl.gz"
 	gives '.pairs[0].better' '"b"' \
 		"$recordings"/weston-{frozen-six-times-a-second,39-repeats}.jsonl.gz
-	gives '.pairs[0].verdict' '"Neither is clearly better: A was smooth at 20.0 fps, and B stuttered at 79.9."' \
+	gives '.pairs[0].verdict' '"Neither is clearly better: A was steadier, at 20.0 fps, and B quicker, at 79.9."' \
 		"$recordings"/20fps-with-cursor-commits.jsonl.gz judder
 	presentstat export -o page.html other "$healthy"
 	grep -F "class='better'>B is better" page.html
@@ -155,7 +155,9 @@ made() {
 	made 1800 'if . % 13 == 0 then 2 else 1 end' >repeats
 	made 1800 'if . % 6 == 0 then 2 else 1 end' >more-repeats
 	made 1800 'if . == 900 then 180 else 1 end' >freeze
-	for pair in 'even halved' 'repeats more-repeats' 'even freeze'; do
+	made 1800 'if . > 1200 then 2 else 1 end' >falls
+	made 1500 'if . > 1200 then 4 else 1 end' >falls-further
+	for pair in 'falls falls-further' 'even halved' 'repeats more-repeats' 'even freeze'; do
 		run -3 presentstat report --fail-on worse "${pair% *}" "${pair#* }"
 		[[ $output == *'A is better'*'the gate failed: card 0, CRTC 1 is worse in B' ]]
 		run -0 presentstat report --fail-on worse "${pair#* }" "${pair% *}"

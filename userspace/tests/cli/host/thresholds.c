@@ -143,6 +143,10 @@ static void out_of_step_is_a_fifth_off(UNUSED void **state)
 	for (int over = 0; over < 2; over++) {
 		judge_one(20, 1, over ? 24.3 : 24);
 		assert_int_equal(scene.summary.out_of_step, over);
+		start();
+		for (int i = 0; i < 200; i++)
+			frames(1, 20 + (i % 2 ? 1 : -1) * (over ? 3.1 : 2.9));
+		assert_int_equal(judge(), over ? HEALTH_UNEVEN : HEALTH_SMOOTH);
 	}
 }
 
@@ -245,15 +249,36 @@ static void clockwork_is_five_hitches_and_most_of_their_spacings_alike(UNUSED vo
 			 HEALTH_UNEVEN);
 }
 
-static void a_repeat_under_4_ms_is_a_hitch_only_in_clockwork(UNUSED void **state)
+static void repeats_under_4_ms_are_at_worst_uneven(UNUSED void **state)
 {
-	for (int regular = 0; regular < 2; regular++) {
-		start_at(2, 0);
-		for (int i = 0; i < 12; i++) {
-			scene_play(regular || i % 2 ? 500 : 300, "1");
-			scene_play(1, "2");
+	for (int over = 0; over < 2; over++) {
+		start_at(over ? 4 : 3.9, 0);
+		scene_play(100, "111111111111111111111111111112");
+		assert_int_equal(judge(), over ? HEALTH_STUTTERING : HEALTH_UNEVEN);
+	}
+}
+
+static void a_rate_that_drifts_is_a_slowdown_only_past_30_ms(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		start();
+		move(20);
+		for (int i = 0; i <= 200; i++)
+			frames(i < 200 ? 1 : 100, 10 + (over ? 22 : 19) * i / 200.0);
+		assert_int_equal(judge(), over ? HEALTH_UNEVEN : HEALTH_SMOOTH);
+	}
+}
+
+static void dips_of_under_3_s_weigh_as_their_first_15_frames(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		start();
+		for (int i = 0; i < 2; i++) {
+			move(5);
+			frames(over ? 152 : 148, 20);
 		}
-		assert_int_equal(judge(), regular ? HEALTH_UNEVEN : HEALTH_SMOOTH);
+		move(5);
+		assert_int_equal(judge(), over ? HEALTH_UNEVEN : HEALTH_STUTTERING);
 	}
 }
 
@@ -365,6 +390,34 @@ static void a_difference_is_5_percent_in_pace_or_1_ms_a_second(UNUSED void **sta
 	}
 }
 
+static void paces_differ_only_by_half_as_much_again_as_they_wander(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		keep_flawless(20);
+		start();
+		frames(2000, (over ? 11.6 : 11.4) * 0.9);
+		frames(2000, (over ? 11.6 : 11.4) * 1.1);
+		assert_int_equal(is_worse_than_kept(), over);
+	}
+}
+
+static void a_freeze_is_noise_up_to_four_times_the_others_longest(UNUSED void **state)
+{
+	const struct summary *sides;
+
+	for (int over = 0; over < 2; over++) {
+		for (int side = 0; side < 2; side++) {
+			start();
+			move(50.5);
+			frames(1, 10 + (!side ? 100 : over ? 1200 : 1050));
+			move(50);
+			judge();
+			sides = scene_keep(side);
+		}
+		assert_int_equal(contest_of(sides).b_is_worse, over);
+	}
+}
+
 static void a_difference_must_be_clear_of_the_noise(UNUSED void **state)
 {
 	for (int over = 0; over < 2; over++) {
@@ -380,7 +433,7 @@ static void a_difference_must_be_clear_of_the_noise(UNUSED void **state)
 		scene_keep(0);
 		start();
 		hitches(2, 230, 50);
-		hitches(over ? 20 : 18, 9, 50);
+		hitches(over ? 10 : 8, 20, 50);
 		assert_int_equal(is_worse_than_kept(), over);
 	}
 }
@@ -400,7 +453,9 @@ int main(void)
 		cmocka_unit_test(a_freeze_is_up_to_2_s_with_four_times_the_motion_on_each_side),
 		cmocka_unit_test(a_compositor_keeps_a_window_waiting_three_times_in_a_minute),
 		cmocka_unit_test(clockwork_is_five_hitches_and_most_of_their_spacings_alike),
-		cmocka_unit_test(a_repeat_under_4_ms_is_a_hitch_only_in_clockwork),
+		cmocka_unit_test(repeats_under_4_ms_are_at_worst_uneven),
+		cmocka_unit_test(a_rate_that_drifts_is_a_slowdown_only_past_30_ms),
+		cmocka_unit_test(dips_of_under_3_s_weigh_as_their_first_15_frames),
 		cmocka_unit_test(stuttering_is_10_ms_a_second_in_3_s_of_motion_or_for_a_minute),
 		cmocka_unit_test(uneven_is_5_ms_a_second_or_a_spell_of_100_ms),
 		cmocka_unit_test(a_tenth_may_be_missing),
@@ -408,6 +463,8 @@ int main(void)
 		cmocka_unit_test(a_driver_has_its_margin_and_time_to_wake),
 		cmocka_unit_test(a_grabber_may_take_three_periods),
 		cmocka_unit_test(a_difference_is_5_percent_in_pace_or_1_ms_a_second),
+		cmocka_unit_test(paces_differ_only_by_half_as_much_again_as_they_wander),
+		cmocka_unit_test(a_freeze_is_noise_up_to_four_times_the_others_longest),
 		cmocka_unit_test(a_difference_must_be_clear_of_the_noise),
 	};
 

@@ -58,7 +58,7 @@ no_weston() {
 	WLR_BACKENDS=headless WLR_RENDERER=pixman WLR_LIBINPUT_NO_DEVICES=1 \
 		"${user[@]}" sway -c "$XDG_RUNTIME_DIR/config" &>/dev/null 3>&- &
 	await test -S "$XDG_RUNTIME_DIR/wayland-1"
-	run -3 "${user[@]}" presentstat run --duration 3s --fail-on stuttering -- window
+	run -3 "${user[@]}" presentstat run --fail-on stuttering -- window -n 60
 	kill $!
 	[[ $output == *'the compositor sent no feedback'* && $output != *hidden* ]]
 }
