@@ -21,7 +21,7 @@ library_sources = files(
   'kms/plane.c',
   'kms/present.c',
   'kms/queue.c',
-  'kms/stall.c',
+  'kms/deadlock.c',
   'kms/thread.c',
   'kms/wake.c',
   'pacing/calls.c',

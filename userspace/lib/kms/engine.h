@@ -8,7 +8,7 @@
 
 #include "common/units.h"
 #include "kms/plane.h"
-#include "kms/stall.h"
+#include "kms/deadlock.h"
 #include "card/internal.h"
 #include "pacing/chain.h"
 
@@ -116,7 +116,7 @@ int ps_engine_advance(struct ps_engine *engine);
 /* The event loop is awake, and about to look. */
 void ps_engine_acknowledge(struct ps_engine *engine);
 /*
- * Repeats @attempt while it gives -EAGAIN or an enum ps_stall. Returns its result, -ETIMEDOUT or
+ * Repeats @attempt while it gives -EAGAIN or an enum ps_need. Returns its result, -ETIMEDOUT or
  * -EDEADLK.
  */
 int ps_engine_wait(struct ps_engine *engine, int64_t timeout_ns,

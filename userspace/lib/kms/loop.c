@@ -14,8 +14,8 @@
 #include "kms/engine.h"
 
 #define SOURCES 5
-/* Nothing announces that the program's other threads have ended, so a stalled wait looks. */
-#define STALL_CHECK_NS NS_PER_S
+/* Nothing announces that the program's other threads have ended, so such a wait looks. */
+#define DEADLOCK_CHECK_NS NS_PER_S
 
 /* An origin that is due is announced once. If nobody takes it, the timer waits for the next. */
 static int64_t next_origin_time(struct ps_engine *engine)
@@ -140,12 +140,11 @@ static int sleep_until(struct ps_engine *engine, int64_t deadline_ns)
 	return err;
 }
 
-static int sleep_stalled(struct ps_engine *engine, enum ps_stall stall, int64_t since_ns)
+static int sleep_in_need(struct ps_engine *engine, enum ps_need need, int64_t since_ns)
 {
-	if (ps_stall_is_hopeless(stall, &engine->presenters, engine->threaded, since_ns,
-				 engine->now_ns))
+	if (ps_is_deadlock(need, &engine->presenters, engine->threaded, since_ns, engine->now_ns))
 		return -EDEADLK;
-	return sleep_until(engine, engine->now_ns + STALL_CHECK_NS);
+	return sleep_until(engine, engine->now_ns + DEADLOCK_CHECK_NS);
 }
 
 int ps_engine_wait(struct ps_engine *engine, int64_t timeout_ns,
@@ -165,7 +164,7 @@ int ps_engine_wait(struct ps_engine *engine, int64_t timeout_ns,
 		if (engine->now_ns >= deadline_ns)
 			return -ETIMEDOUT;
 		if (err > 0 && deadline_ns == PS_NEVER)
-			err = sleep_stalled(engine, err, start_ns);
+			err = sleep_in_need(engine, err, start_ns);
 		else
 			err = sleep_until(engine, deadline_ns);
 	} while (!err);

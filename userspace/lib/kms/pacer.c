@@ -113,7 +113,7 @@ static int try_origin(struct ps_engine *engine, void *data)
 	if (!token_id)
 		return -EAGAIN;
 	/* A token that is left behind has each later one refused. */
-	return token_id <= whole(wait->pacer)->refused_id ? PS_STALL_REFUSED : PS_STALL_IDLE;
+	return token_id <= whole(wait->pacer)->refused_id ? PS_NEED_RETRY : PS_NEED_PRESENT;
 }
 
 static int wait_origin(struct presentstat_pacer *pacer, int64_t timeout_ns,

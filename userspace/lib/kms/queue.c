@@ -59,7 +59,7 @@ static int try_acquire(struct ps_engine *engine, void *release)
 		return 0;
 	if (engine->chain.error)
 		return engine->chain.error;
-	return engine->chain.queue.waiting_count ? -EAGAIN : PS_STALL_IDLE;
+	return engine->chain.queue.waiting_count ? -EAGAIN : PS_NEED_PRESENT;
 }
 
 int presentstat_queue_acquire(struct presentstat_queue *queue, int64_t timeout_ns,

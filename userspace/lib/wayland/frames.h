@@ -9,7 +9,7 @@
 #include "common/units.h"
 #include "pacing/calls.h"
 #include "pacing/pacer.h"
-#include "kms/stall.h"
+#include "kms/deadlock.h"
 #include "presentation-client.h"
 
 #define PS_MAX_CARDS 16

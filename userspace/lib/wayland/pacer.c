@@ -86,8 +86,8 @@ static int try_origin(struct presentstat_window *window, void *data, int64_t *ag
 		return err;
 	*again_ns = ps_pacer_origin_time(machine, window->now_ns);
 	if (wait->since_ns && ps_pacer_awaited_token(machine, window->now_ns) &&
-	    ps_stall_is_hopeless(PS_STALL_IDLE, &window->pacer.presenters, false, wait->since_ns,
-				 window->now_ns))
+	    ps_is_deadlock(PS_NEED_PRESENT, &window->pacer.presenters, false, wait->since_ns,
+			   window->now_ns))
 		return -EDEADLK;
 	return -EAGAIN;
 }

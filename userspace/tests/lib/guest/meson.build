@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
   'handle', 'pacer-observer', 'pacer', 'queue-faults', 'queue-loop', 'queue-sharing',
-  'queue-stalls', 'queue', 'reports-find', 'reports-library', 'statistics', 'wait',
+  'queue-deadlocks', 'queue', 'reports-find', 'reports-library', 'statistics', 'wait',
 ]
   test_programs += executable(name, name + '.c', kwargs: in_guest)
 endforeach

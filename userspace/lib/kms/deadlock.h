@@ -3,19 +3,19 @@
  * Judges a wait that only a later call of the program can end. The waiting thread cannot make that
  * call, so the question is whether another thread will.
  */
-#ifndef KMS_STALL_H
-#define KMS_STALL_H
+#ifndef KMS_DEADLOCK_H
+#define KMS_DEADLOCK_H
 
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 /* What such a wait needs. These are positive, to tell them from a wait's results. */
-enum ps_stall {
+enum ps_need {
 	/* A frame must be presented, or a token discarded. */
-	PS_STALL_IDLE = 1,
+	PS_NEED_PRESENT = 1,
 	/* The same, for a token whose present was refused. */
-	PS_STALL_REFUSED
+	PS_NEED_RETRY
 };
 
 /* The threads that present frames and discard tokens. */
@@ -31,7 +31,7 @@ struct ps_presenters {
 void ps_presenters_add(struct ps_presenters *presenters, int64_t now_ns);
 
 /* Whether to end the calling thread's wait. @threaded says that the queue has a thread. */
-bool ps_stall_is_hopeless(enum ps_stall stall, const struct ps_presenters *presenters,
-			  bool threaded, int64_t since_ns, int64_t now_ns);
+bool ps_is_deadlock(enum ps_need need, const struct ps_presenters *presenters, bool threaded,
+		    int64_t since_ns, int64_t now_ns);
 
 #endif

@@ -2,7 +2,7 @@
 #include <sys/param.h>
 #include <sys/stat.h>
 
-#include "kms/stall.h"
+#include "kms/deadlock.h"
 
 /* A render thread may compile shaders for seconds before its first present. */
 #define PATIENCE_NS INT64_C(10000000000)
@@ -23,15 +23,15 @@ static bool is_only_thread(bool threaded)
 	return !stat("/proc/self/task", &tasks) && tasks.st_nlink == 3u + threaded;
 }
 
-bool ps_stall_is_hopeless(enum ps_stall stall, const struct ps_presenters *presenters,
-			  bool threaded, int64_t since_ns, int64_t now_ns)
+bool ps_is_deadlock(enum ps_need need, const struct ps_presenters *presenters, bool threaded,
+		    int64_t since_ns, int64_t now_ns)
 {
 	bool another_presents =
 		presenters->several || !pthread_equal(presenters->thread, pthread_self());
 
 	if (is_only_thread(threaded))
 		return true;
-	if (another_presents && stall != PS_STALL_REFUSED)
+	if (another_presents && need != PS_NEED_RETRY)
 		return false;
 	/* The other threads may be a GPU driver's, which know nothing of the queue. */
 	return now_ns - MAX(since_ns, presenters->called_ns) >= PATIENCE_NS;
