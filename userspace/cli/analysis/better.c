@@ -13,7 +13,7 @@ struct side {
 	double share, share_at_worst;
 };
 
-/* NAN if no frame of it was in motion. */
+/* NAN if it has no frame that is worth anything. */
 static double pace_of(const struct second *second)
 {
 	return second->worth ? (second->ns - second->off_pace_ns) / second->worth : NAN;

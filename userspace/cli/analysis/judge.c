@@ -47,18 +47,6 @@ void judge_close(struct judge *judge, bool goes_on)
 	judge->closed = true;
 }
 
-bool stands_out_on(int64_t grid_ns, int64_t seen_ns, int64_t usual_ns)
-{
-	int64_t excess_ns = seen_ns - usual_ns;
-
-	return excess_ns > HITCH_EXCESS * usual_ns && (grid_ns || excess_ns >= HITCH_LEAST_NS);
-}
-
-bool stands_out(int64_t seen_ns, int64_t usual_ns)
-{
-	return stands_out_on(0, seen_ns, usual_ns);
-}
-
 /* Whether a steady source could give it, whose frames take no longer than @longest_ns. */
 static bool is_within(int64_t seen_ns, int64_t grid_ns, int64_t longest_ns)
 {
@@ -210,8 +198,6 @@ static bool is_out_of_step(struct judge *judge, const struct frame_time *time)
 	double margin_ns = fmax(MAX(grid_ns, HITCH_LEAST_NS / 2),
 				time->mean_ns * (grid_ns ? ALIKE : OUT_OF_STEP_SHARE));
 
-	if (!away_ns)
-		return false;
 	/* Another's commit would have split a frame into two quick ones. */
 	if (time->seen_ns == grid_ns && time->usual_ns == 2 * grid_ns)
 		return judge->sorted[judge->high - judge->low - 1] == 2 * grid_ns &&
@@ -231,7 +217,8 @@ static void judge_by_neighbours(struct judge *judge, struct frame_time *time)
 	if (stands_out_on(time->grid_ns, time->seen_ns, time->usual_ns))
 		time->lost_ns = time->seen_ns - time->usual_ns;
 	else
-		time->out_of_step = !time->slow && is_out_of_step(judge, time);
+		time->out_of_step = !time->slow && time->seen_ns != time->mean_ns &&
+				    is_out_of_step(judge, time);
 }
 
 /* How many refreshes the target allows this frame: for 24 fps on 60 Hz, 2 or 3. */
@@ -324,7 +311,7 @@ const struct frame_time *judge_next(struct judge *judge)
 	}
 	if (time->kind != TIME_IN_MOTION) {
 		time->usual_ns = judge->usual_ns;
-		time->worth = time->usual_ns > 0;
+		time->worth = 1;
 	}
 	if (time->target_ns && time->kind == TIME_PAUSED)
 		judge_by_target(judge, time);

@@ -82,10 +82,18 @@ void judge_add(struct judge *judge, const struct frame_time *time);
 void judge_close(struct judge *judge, bool goes_on);
 const struct frame_time *judge_next(struct judge *judge);
 
-/* Whether a frame of @seen_ns among those of @usual_ns is long enough to see. */
-bool stands_out(int64_t seen_ns, int64_t usual_ns);
-/* The same, but that on a grid a repeat counts however brief it is. */
-bool stands_out_on(int64_t grid_ns, int64_t seen_ns, int64_t usual_ns);
+/* Whether a frame of @seen_ns among those of @usual_ns can be seen. On a grid, any repeat can. */
+static inline bool stands_out_on(int64_t grid_ns, int64_t seen_ns, int64_t usual_ns)
+{
+	int64_t excess_ns = seen_ns - usual_ns;
+
+	return excess_ns > HITCH_EXCESS * usual_ns && (grid_ns || excess_ns >= HITCH_LEAST_NS);
+}
+
+static inline bool stands_out(int64_t seen_ns, int64_t usual_ns)
+{
+	return stands_out_on(0, seen_ns, usual_ns);
+}
 
 static inline bool are_alike(double a, double b)
 {

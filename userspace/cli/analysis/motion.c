@@ -95,10 +95,13 @@ static void follow_dip(struct motion *motion, const struct frame *frame)
 {
 	const struct frame_time *time = &frame->time;
 	int64_t before_ns = MAX(motion->last_usual_ns, shortest_frame_ns(&frame->present));
-	struct tally *dip = &motion->dip, tally = tally_of(frame);
+	struct tally *dip = &motion->dip, tally;
 
+	if (time->usual_ns == motion->last_usual_ns && !dip->frames)
+		return;
 	if (motion->last_usual_ns && dip->ns < SUSTAINED_NS && !time->target_ns &&
 	    motion->cycles.count <= 2 && stands_out(time->usual_ns, before_ns)) {
+		tally = tally_of(frame);
 		tally.lost_ns = dip->frames < JUDGE_AROUND ? MAX(time->seen_ns - before_ns, 0) : 0;
 		tally_add(dip, tally);
 		return;

@@ -20,22 +20,6 @@ struct pace_bin {
 	double charged_ns;
 };
 
-struct tally tally_of(const struct frame *frame)
-{
-	return (struct tally){ 1, frame->interval_ns, frame->time.lost_ns, frame->time.gpu_bound,
-			       frame->present.display_ns - frame->interval_ns };
-}
-
-void tally_add(struct tally *sum, struct tally part)
-{
-	if (!sum->frames || (part.frames && part.from_ns < sum->from_ns))
-		sum->from_ns = part.from_ns;
-	sum->frames += part.frames;
-	sum->ns += part.ns;
-	sum->lost_ns += part.lost_ns;
-	sum->gpu_waits += part.gpu_waits;
-}
-
 /* Eight bins to a doubling, from 0.13 ms. */
 static struct pace_bin *bin_of(struct paces *paces, int64_t usual_ns)
 {
@@ -139,7 +123,8 @@ void paces_add(struct paces *paces, const struct frame *frame, bool judders,
 		tally_add(&paces->slowdown, *crawl);
 		paces->crawled_ns += crawl->lost_ns;
 	}
-	*crawl = (struct tally){};
+	if (crawl->frames)
+		*crawl = (struct tally){};
 	if (time->kind != TIME_IN_MOTION || (time->lost_ns && !judders))
 		return;
 	if (!time->target_ns) {

@@ -29,8 +29,21 @@ struct paces {
 	struct tally crawl;
 };
 
-struct tally tally_of(const struct frame *frame);
-void tally_add(struct tally *sum, struct tally part);
+static inline struct tally tally_of(const struct frame *frame)
+{
+	return (struct tally){ 1, frame->interval_ns, frame->time.lost_ns, frame->time.gpu_bound,
+			       frame->present.display_ns - frame->interval_ns };
+}
+
+static inline void tally_add(struct tally *sum, struct tally part)
+{
+	if (!sum->frames || (part.frames && part.from_ns < sum->from_ns))
+		sum->from_ns = part.from_ns;
+	sum->frames += part.frames;
+	sum->ns += part.ns;
+	sum->lost_ns += part.lost_ns;
+	sum->gpu_waits += part.gpu_waits;
+}
 
 /* It takes every judged frame. These two add a slowdown's blame to @charges. */
 void paces_add(struct paces *paces, const struct frame *frame, bool judders,

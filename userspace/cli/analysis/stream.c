@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -44,7 +45,6 @@ static void own_up_to_stall(struct frame *frame)
 		return;
 	time->usual_ns = time->usual_ns ?: frame->present.period_ns ?: USUAL_PERIOD_NS;
 	time->lost_ns = MAX(MIN(time->seen_ns, owed_ns) - time->usual_ns, 0);
-	time->worth = 1;
 }
 
 static void add_unknown(struct stream *stream, int64_t until_ns, int64_t ns)
@@ -96,6 +96,25 @@ static bool lands_on_grid(struct stream *stream, const struct frame *frame)
 	return 4U * __builtin_popcount(stream->run.off_grid) <= stream->run.measured;
 }
 
+/* It is made in the queue's next place, which it keeps only if it is then queued. */
+static struct frame *new_frame(struct stream *stream, const struct present *present)
+{
+	struct frame *frame;
+
+	if (!stream->pending) {
+		stream->pending = must(malloc(sizeof(*stream->pending)));
+		judge_start(&stream->pending->judge);
+	}
+	frame = &stream->pending->frames[stream->pending->judge.added % JUDGE_RING];
+	memset(&frame->interval_ns, 0, sizeof(*frame) - offsetof(struct frame, interval_ns));
+	frame->present = *present;
+	frame->present.period_ns = present->period_ns ?: stream->display->period_ns;
+	if (stream->facts)
+		frame->present.process = stream->facts->process;
+	frame->interval_ns = frame->gap = UNKNOWN;
+	return frame;
+}
+
 static void queue(struct stream *stream, struct frame *frame)
 {
 	double target_fps = stream->timeline->scope.target_fps;
@@ -112,11 +131,6 @@ static void queue(struct stream *stream, struct frame *frame)
 		time->step_ns = MAX(frame->submit_step_ns, 0);
 	frame->unknown_ns = stream->run.unknown_ns;
 	stream->run.unknown_ns = 0;
-	if (!stream->pending) {
-		stream->pending = must(malloc(sizeof(*stream->pending)));
-		judge_start(&stream->pending->judge);
-	}
-	stream->pending->frames[stream->pending->judge.added % JUDGE_RING] = *frame;
 	judge_add(&stream->pending->judge, time);
 	take_judged(stream);
 }
@@ -215,9 +229,10 @@ static void measure(struct stream *stream, struct frame *frame)
 /* For one that no frame is known to have ended. */
 static void queue_pause(struct stream *stream, int64_t end_ns)
 {
-	struct frame frame = { .present = stream->run.last, .time.unfinished = true };
-	struct present *present = &frame.present;
+	struct frame *frame = new_frame(stream, &stream->run.last);
+	struct present *present = &frame->present;
 
+	frame->time.unfinished = true;
 	present->id = present->cpu_since_ns = 0;
 	present->submit_ns = present->display_ns = end_ns;
 	present->refresh = present->ready_ns = present->waited_ns = present->worker_waited_ns =
@@ -228,8 +243,8 @@ static void queue_pause(struct stream *stream, int64_t end_ns)
 		present->ready_ns = stream->run.waiting.ready_ns;
 		present->flags |= stream->run.waiting.flags & PRESENTSTAT_PRESENT_FENCED;
 	}
-	measure(stream, &frame);
-	queue(stream, &frame);
+	measure(stream, frame);
+	queue(stream, frame);
 }
 
 /*
@@ -265,10 +280,10 @@ static bool leaves_no_room(const struct stream *stream, const struct present *pr
 {
 	const struct frame_run *run = &stream->run;
 
-	return !run->unseen.lost &&
-	       (2 * (present->display_ns - run->last.display_ns) < 3 * shortest_frame_ns(present) ||
-		(present->route.prior_display_ns > 0 &&
-		 present->route.prior_display_ns <= stood_until_ns(stream)));
+	return !run->unseen.lost && (2 * (present->display_ns - run->last.display_ns) <
+					     3 * shortest_frame_ns(&run->last) ||
+				     (present->route.prior_display_ns > 0 &&
+				      present->route.prior_display_ns <= stood_until_ns(stream)));
 }
 
 void stream_end(struct stream *stream, int64_t end_ns)
@@ -325,19 +340,24 @@ static bool is_apart(const struct stream *stream, const struct present *present)
 	       ((last->flags ^ present->flags) & PRESENTSTAT_PRESENT_KERNEL);
 }
 
-static void add_shown(struct stream *stream, struct frame *frame, bool has_others_before)
+static const struct frame *add_shown(struct stream *stream, const struct present *present,
+				     bool has_others_before)
 {
-	const struct present *present = &frame->present;
 	struct frame_run *run = &stream->run;
-	bool has_unseen = run->unseen.count || run->unseen.lost;
+	bool follows;
+	struct frame *frame;
 
-	if (!run->started) {
-		run->under_way |= has_others_before;
-		pass_unseen(stream, run->unseen.last_submit_ns, 0);
-	} else if (has_unseen && !leaves_no_room(stream, present)) {
-		pass_unseen(stream, present->display_ns, PAUSE_NS);
-		run->under_way = true;
-	} else {
+	if (run->started && is_apart(stream, present))
+		stream_end(stream, MIN(present->submit_ns, present->display_ns));
+	follows = run->started &&
+		  ((!run->unseen.count && !run->unseen.lost) || leaves_no_room(stream, present));
+	if (!follows) {
+		pass_unseen(stream, run->started ? present->display_ns : run->unseen.last_submit_ns,
+			    PAUSE_NS);
+		run->under_way |= run->started || has_others_before;
+	}
+	frame = new_frame(stream, present);
+	if (follows) {
 		stream->ruled_out += run->unseen.count;
 		measure(stream, frame);
 		queue(stream, frame);
@@ -349,28 +369,25 @@ static void add_shown(struct stream *stream, struct frame *frame, bool has_other
 	if (present->display_ns >= stream->owed_at_ns)
 		stream->owed_since_ns = UNKNOWN;
 	run->started = true;
-	run->last = *present;
+	run->last = frame->present;
 	run->last_commit_ns = present->display_ns;
 	run->last_step_ns = step_of_each_ns(frame);
 	run->waiting.submit_ns = 0;
 	run->stalled = false;
 	run->unseen = (struct unseen_frames){};
+	return frame;
 }
 
-void stream_add_frame(struct stream *stream, struct frame *frame, bool has_others_before)
+const struct frame *stream_add_frame(struct stream *stream, const struct present *present,
+				     bool has_others_before)
 {
-	const struct present *present = &frame->present;
 	struct frame_run *run = &stream->run;
 
-	frame->interval_ns = frame->gap = UNKNOWN;
-	if (present_is_shown(present)) {
-		if (run->started && is_apart(stream, present))
-			stream_end(stream, MIN(present->submit_ns, present->display_ns));
-		add_shown(stream, frame, has_others_before);
-		return;
-	}
+	if (present_is_shown(present))
+		return add_shown(stream, present, has_others_before);
 	if (!run->waiting.submit_ns && is_known(present->submit_ns))
 		run->waiting = *present;
 	if (!present_is_dropped(present) && !(present->flags & FRAME_UNANSWERED))
 		add_unseen(run, present);
+	return new_frame(stream, present);
 }

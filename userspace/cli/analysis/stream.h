@@ -59,8 +59,9 @@ static inline enum link shower_of(const struct display *display)
 	return display->clock == PRESENTSTAT_CLOCK_CONSUMER ? LINK_GRABBER : LINK_DRIVER;
 }
 
-/* Sets what @frame can know at once, and queues it if it follows another. */
-void stream_add_frame(struct stream *stream, struct frame *frame, bool has_others_before);
+/* Returns it, with what can be known at once, until the next call. */
+const struct frame *stream_add_frame(struct stream *stream, const struct present *present,
+				     bool has_others_before);
 /* Judges all that is queued. The picture stood until @end_ns, which may be unknown. */
 void stream_end(struct stream *stream, int64_t end_ns);
 /* For where records are missing. */

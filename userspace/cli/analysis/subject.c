@@ -256,19 +256,17 @@ static void add_frame(struct subject *subject, const struct present *present, bo
 {
 	const struct listener *listener = subject->listener;
 	int64_t last_refresh = subject->stream.run.last.refresh;
-	struct frame frame = { .present = *present };
+	const struct frame *frame =
+		stream_add_frame(&subject->stream, present, was_under_way(subject, present));
 
-	frame.present.period_ns = present->period_ns ?: subject->display.period_ns;
-	if (subject_is_window(subject))
-		frame.present.process = subject->facts.process;
-	else
+	if (!subject_is_window(subject)) {
 		sent_add_present(&subject->sent, present);
-	stream_add_frame(&subject->stream, &frame, was_under_way(subject, present));
-	subject->last_submitter = frame.present.process;
+		subject->last_submitter = present->process;
+	}
 	if (!counted)
 		return;
 	if (present->outcome == PRESENTSTAT_OUTCOME_SHOWN)
-		count_shown(subject, &frame, last_refresh);
+		count_shown(subject, frame, last_refresh);
 	else if (present_is_dropped(present))
 		subject->dropped++;
 	else
@@ -280,9 +278,9 @@ static void add_frame(struct subject *subject, const struct present *present, bo
 	if (is_known(present->damage_pixels))
 		count_damage(subject, present->damage_pixels);
 	if (subject->display.clock == PRESENTSTAT_CLOCK_CONSUMER)
-		count_grab(&subject->grabs, &frame);
+		count_grab(&subject->grabs, frame);
 	if (listener->frame)
-		listener->frame(listener->data, subject, &frame);
+		listener->frame(listener->data, subject, frame);
 }
 
 /* The picture stood until the display changed. The time that a modeset takes is not part of that.

@@ -38,7 +38,7 @@ static void add(void *unused, struct subject *subject, const struct frame *frame
 		.pause = frame->interval_ns >= PAUSE_NS && frame->time.kind != TIME_IN_MOTION,
 	};
 	mark(point, frame);
-	if (series->count > 1 && point[-1].time_ns != point->time_ns - point->interval_ns)
+	if (series->count > 1 && point[-1].time_ns != point->time_ns - frame->interval_ns)
 		point->interruption = series->epoch == frame->present.epoch ?
 					      INTERRUPTED_OTHERWISE :
 					      INTERRUPTED_BY_DISPLAY_CHANGE;
@@ -51,7 +51,7 @@ static void mark_freeze(void *unused, struct subject *subject, const struct fram
 	struct point *point = &series->points[series->count - 1];
 
 	(void)unused;
-	while (point > series->points && (point->interval_ns != frame->interval_ns ||
+	while (point > series->points && (point->interval_ns != (float)frame->interval_ns ||
 					  point->time_ns != frame->present.display_ns))
 		point--;
 	mark(point, frame);

@@ -21,7 +21,8 @@ enum interruption {
 
 struct point {
 	int64_t time_ns;
-	int64_t interval_ns;
+	/* So that an hour of them stays small. */
+	float interval_ns;
 	/* A bit for each enum mark, and the gravest of them. */
 	uint8_t marks, main_mark;
 	/* What came between the last point and this one's start. */
