@@ -13,9 +13,9 @@ struct sentence {
 
 struct link_words {
 	const char *key, *word;
-	/* In top; and in a plot, with SVG path data that starts from the centre. */
-	char mark;
+	/* In a plot, with SVG path data that starts from the centre; and in top. */
 	const char *style, *legend, *shape;
+	char mark;
 	/* Then the process's name stands for @name, if it is known. */
 	bool is_program;
 	/* @did has a %s for the frames. @stopped, if given, is for a pause that no frame ended. */

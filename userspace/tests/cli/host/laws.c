@@ -335,10 +335,11 @@ static void the_sentence_is_true_of_the_whole_run(UNUSED void **state)
 
 static int poisson(double mean)
 {
-	int count = 0;
+	double sum = -log(drand48());
+	int count;
 
-	for (double sum = -log(drand48()); sum < mean; sum -= log(drand48()))
-		count++;
+	for (count = 0; sum < mean; count++)
+		sum -= log(drand48());
 	return count;
 }
 
