@@ -122,9 +122,15 @@ static int64_t driver_allowance(const struct frame *frame)
 	       ready_ns - frame->previous_commit_ns >= 2 * period_ns;
 }
 
-static void move_to_cpu(struct frame *frame, enum link from, int64_t regained)
+/* A short wait takes no share of a long delay, though it may happen to span a deadline. */
+static void move_to_cpu(struct frame *frame, enum link from, const struct chances *chances,
+			int64_t sooner_ns, int64_t later_ns)
 {
+	int64_t regained = chances_after(chances, sooner_ns) - chances_after(chances, later_ns);
+
 	regained = MAX(MIN(regained, frame->missed[from]), 0);
+	if (regained < frame->missed[from] && later_ns - sooner_ns < chances->step_ns)
+		return;
 	frame->missed[from] -= regained;
 	frame->missed[LINK_CPU] += regained;
 }
@@ -140,15 +146,13 @@ static void charge_cpu(struct frame *frame, const struct chances *chances)
 		int64_t sooner_ns = MAX(commit_submit_ns(present) - present->waited_ns,
 					frame->previous_commit_ns);
 
-		move_to_cpu(frame, frame->submitter,
-			    chances_after(chances, sooner_ns) - chances_after(chances, submit_ns));
+		move_to_cpu(frame, frame->submitter, chances, sooner_ns, submit_ns);
 	}
 	if (present->worker_waited_ns > 0 && is_known(present->programmed_ns)) {
 		int64_t later_ns =
 			MIN(ready_ns + present->worker_waited_ns, present->programmed_ns);
 
-		move_to_cpu(frame, LINK_DRIVER,
-			    chances_after(chances, ready_ns) - chances_after(chances, later_ns));
+		move_to_cpu(frame, LINK_DRIVER, chances, ready_ns, later_ns);
 	}
 }
 

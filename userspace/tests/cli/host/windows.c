@@ -259,6 +259,16 @@ static void a_compositor_that_waited_for_a_cpu_is_not_at_fault_however_long(UNUS
 	assert_lacks("out of sight");
 }
 
+static void a_short_wait_for_a_cpu_takes_no_share_of_a_long_delay(UNUSED void **state)
+{
+	open_window();
+	add_exact(30, 1, 0, 0);
+	add_exact(1, 9, 0, PERIOD_NS - 1);
+	add_exact(30, 1, 0, 0);
+	scene_judge(0);
+	assert_int_equal(scene.summary.missed[LINK_COMPOSITOR], 8);
+}
+
 static void a_window_that_slows_down_as_it_loses_direct_scanout_is_told_so(UNUSED void **state)
 {
 	for (int direct = 0; direct < 2; direct++) {
@@ -348,6 +358,7 @@ int main(void)
 		cmocka_unit_test(a_compositor_is_not_blamed_for_a_commit_that_was_stuck),
 		cmocka_unit_test(a_frame_joins_by_the_microsecond_and_only_a_later_commit),
 		cmocka_unit_test(a_compositor_that_waited_for_a_cpu_is_not_at_fault_however_long),
+		cmocka_unit_test(a_short_wait_for_a_cpu_takes_no_share_of_a_long_delay),
 		cmocka_unit_test(a_window_that_slows_down_as_it_loses_direct_scanout_is_told_so),
 		cmocka_unit_test(only_a_rate_a_little_over_the_displays_skips),
 		cmocka_unit_test(time_in_which_the_user_had_stopped_it_is_left_out),

@@ -71,7 +71,7 @@ is_the_truth() {
 
 @test "as gamescope: predicted times are kept, and called reported" {
 	play gamescope -n 60
-	awk '{ print $1, $2 + 300 }' truth | diff - <(shown run.jsonl)
+	awk '{ printf "%d %.0f\n", $1, $2 + 300 }' truth | diff - <(shown run.jsonl)
 	report_says run.jsonl '.times == "reported" and any(.notes[]; test("match no flip"))'
 }
 
