@@ -104,12 +104,13 @@ struct history_reach {
 enum window_frame_flag {
 	FRAME_DIRECT = 1 << 16,
 	FRAME_UNANSWERED = 1 << 17,
-	FRAME_FLIP_FENCED = 1 << 18
+	FRAME_FLIP_FENCED = 1 << 18,
+	FRAME_UNASKED = 1 << 19
 };
 
 /* What only a window's frame has. Its commit is its present's submit. */
 struct route {
-	int64_t asked_ns, callback_ns;
+	int64_t asked_ns, callback_ns, answer_ns, relay_waited_ns;
 	/* Whether it joined a commit of the compositor's. The rest is of that commit. */
 	int64_t exact;
 	int64_t card, crtc, submit_ns, ready_ns, blank_ns;
@@ -141,11 +142,12 @@ struct window_facts {
 	char title[TITLE_SIZE];
 	/* 0 if unknown. */
 	int64_t protocol;
-	int64_t subsurface, feedback, module, from_ns;
+	int64_t subsurface, feedback, tells_direct, module, from_ns;
 };
 
 enum window_state_name {
 	WINDOW_WAITING = 1,
+	WINDOW_HELD_BACK,
 	WINDOW_HIDDEN,
 	WINDOW_CLOSED
 };

@@ -115,6 +115,7 @@ const struct name protocol_names[] = {
 
 const struct name window_state_names[] = {
 	{ WINDOW_WAITING, "waiting" },
+	{ WINDOW_HELD_BACK, "held_back" },
 	{ WINDOW_HIDDEN, "hidden" },
 	{ WINDOW_CLOSED, "closed" },
 	{},
@@ -134,5 +135,6 @@ const struct name window_frame_flag_names[] = {
 	{ FRAME_DIRECT, "direct" },
 	{ FRAME_UNANSWERED, "unanswered" },
 	{ FRAME_FLIP_FENCED, "flip_fenced" },
+	{ FRAME_UNASKED, "unasked" },
 	{},
 };

@@ -51,6 +51,7 @@ static void give_facts(const struct source *source, const struct reading *readin
 		text_copy(facts->title, sizeof(facts->title), owner->title);
 	facts->subsurface = !!(flags & WINDOW_IS_SUBSURFACE);
 	facts->feedback = !(flags & WINDOW_GETS_NO_FEEDBACK);
+	facts->tells_direct = !(flags & WINDOW_HIDES_SCANOUT);
 	facts->module = reading->has_module;
 	facts->from_ns = window->from_ns;
 	if (!memcmp(facts, &window->facts, sizeof(*facts)))
@@ -151,10 +152,13 @@ static void init_frame(struct event *event, const struct entry *entry)
 	frame->id = entry->id;
 	frame->outcome = outcomes[entry->kind];
 	frame->flags = (entry->flags & ENTRY_FENCED ? PRESENTSTAT_PRESENT_FENCED : 0) |
-		       (entry->flags & ENTRY_UNANSWERED ? FRAME_UNANSWERED : 0);
+		       (entry->flags & ENTRY_UNANSWERED ? FRAME_UNANSWERED : 0) |
+		       (entry->flags & ENTRY_UNASKED ? FRAME_UNASKED : 0);
 	frame->route.exact = false;
 	frame->route.asked_ns = known_time(entry->asked_ns);
 	frame->route.callback_ns = known_time(entry->callback_ns);
+	frame->route.answer_ns = known_time(entry->answer_ns);
+	frame->route.relay_waited_ns = known_time(entry->relay_waited_ns);
 	frame->submit_ns = known_time(entry->commit_ns);
 	frame->ready_ns = known_time(entry->ready_ns);
 }
@@ -232,17 +236,18 @@ static void give_frame(const struct source *source, const struct reading *readin
 /* Returns false if it has to wait. */
 static bool take_entry(struct source *source, struct reading *reading, const struct entry *entry)
 {
+	static const enum window_state_name states[] = { [ENTRY_HELD_BACK] = WINDOW_HELD_BACK,
+							 [ENTRY_HIDDEN] = WINDOW_HIDDEN,
+							 [ENTRY_CLOSED] = WINDOW_CLOSED };
 	struct followed *window = window_in(source, reading, entry->slot, entry->window);
 	int64_t since_ns = known_time(entry->commit_ns ?: entry->time_ns);
 
-	if (entry->kind == ENTRY_HIDDEN || entry->kind == ENTRY_CLOSED) {
-		give_state(reading, window,
-			   entry->kind == ENTRY_HIDDEN ? WINDOW_HIDDEN : WINDOW_CLOSED,
-			   entry->time_ns, entry->commit_ns);
+	if (entry->kind >= COUNT_OF(states))
+		return true;
+	if (states[entry->kind]) {
+		give_state(reading, window, states[entry->kind], entry->time_ns, entry->commit_ns);
 		return true;
 	}
-	if (entry->kind > ENTRY_CLOSED)
-		return true;
 	if (window->interest == INTEREST_UNDECIDED && since_ns >= reading->feed->from_ns) {
 		decide(source, reading, window, since_ns);
 		if (window->interest == INTEREST_UNDECIDED)

@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 /* A relay can outlive an upgrade, so any change to these structs needs a new number. */
-#define JOURNAL_VERSION 1
+#define JOURNAL_VERSION 2
 #define JOURNAL_ENTRIES 32768
 #define JOURNAL_WINDOWS 256
 #define JOURNAL_TITLE_SIZE 256
@@ -27,6 +27,8 @@ enum description_flag {
 	WINDOW_IS_CLOSED = 1 << 0,
 	WINDOW_IS_SUBSURFACE = 1 << 1,
 	WINDOW_GETS_NO_FEEDBACK = 1 << 2,
+	/* Its compositor's word on direct scanout is the same for every frame. */
+	WINDOW_HIDES_SCANOUT = 1 << 5,
 	/* The rest are for X11. Xwayland has a surface for each child of the root. */
 	WINDOW_HAS_SURFACE = 1 << 3,
 	WINDOW_IS_OF_COMMAND = 1 << 4
@@ -49,6 +51,8 @@ struct journal_window {
 	_Atomic uint32_t version;
 	/* Since when the compositor has owed it an answer. */
 	_Atomic int64_t waiting_since_ns;
+	/* Since when its program has owed the compositor one, to a ping. */
+	_Atomic int64_t pinged_ns;
 	struct description description;
 };
 
@@ -56,7 +60,8 @@ enum entry_kind {
 	ENTRY_SHOWN,
 	ENTRY_DISCARDED,
 	ENTRY_UNOBSERVED,
-	/* These two are no frames. Their commit_ns is the window's waiting_since_ns. */
+	/* The rest are no frames. Their commit_ns is the window's waiting_since_ns. */
+	ENTRY_HELD_BACK,
 	ENTRY_HIDDEN,
 	ENTRY_CLOSED
 };
@@ -66,7 +71,9 @@ enum entry_flag {
 	ENTRY_DIRECT = 1 << 1,
 	ENTRY_UNANSWERED = 1 << 2,
 	/* Its time is no flip's, even if one has the same. */
-	ENTRY_NO_FLIP = 1 << 3
+	ENTRY_NO_FLIP = 1 << 3,
+	/* No object id was free to ask the compositor with. */
+	ENTRY_UNASKED = 1 << 4
 };
 
 struct entry {
@@ -77,7 +84,9 @@ struct entry {
 	int64_t id;
 	/* When it was written. */
 	int64_t time_ns;
-	int64_t asked_ns, callback_ns, commit_ns, ready_ns, display_ns;
+	int64_t asked_ns, callback_ns, commit_ns, ready_ns, display_ns, answer_ns;
+	/* The relay's own wait for a CPU, before it read a late callback or answer. */
+	int64_t relay_waited_ns;
 };
 
 struct journal {
