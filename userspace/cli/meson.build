@@ -18,6 +18,7 @@ command_sources = files(
   'analysis/samples.c',
   'analysis/sent.c',
   'analysis/stages.c',
+  'analysis/sight.c',
   'analysis/stream.c',
   'analysis/subject.c',
   'analysis/summary.c',

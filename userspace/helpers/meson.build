@@ -17,9 +17,12 @@ helper_clock = files('../common/clock.c')
 wayland_sources = helper_clock + files(
   'relay/channel.c',
   'relay/client.c',
+  'relay/cpu_wait.c',
   'relay/events.c',
   'relay/fence.c',
+  'relay/ids.c',
   'relay/link.c',
+  'relay/probe.c',
   'relay/requests.c',
   'relay/surface.c',
 )

@@ -120,7 +120,8 @@ int presentstat_window_get_sample(struct presentstat_window *window,
  * @PRESENTSTAT_WINDOW_FRAME_EXACT: the module saw its flip, so that display_ns is
  *	the kernel's and not only the compositor's word
  * @PRESENTSTAT_WINDOW_FRAME_REFRESH_VALID: refresh is DRM's count
- * @PRESENTSTAT_WINDOW_FRAME_DIRECT: the compositor scanned it out with no copy
+ * @PRESENTSTAT_WINDOW_FRAME_DIRECT: the compositor scanned it out with no copy.
+ *	KWin and gamescope do not tell, so it is never set there
  */
 enum presentstat_window_frame_flag {
 	PRESENTSTAT_WINDOW_FRAME_EXACT = 1 << 0,

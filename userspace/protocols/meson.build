@@ -10,13 +10,15 @@ packaged = dependency('wayland-protocols').get_variable('pkgdatadir')
 scanner = find_program('wayland-scanner')
 protocol_sources = []
 protocol_headers = []
-# Ubuntu 22.04's wayland-protocols lacks the last two.
+# Ubuntu 22.04's wayland-protocols lacks the last four.
 foreach name, xml : {
   'xdg-shell': packaged / 'stable/xdg-shell/xdg-shell.xml',
   'presentation': packaged / 'stable/presentation-time/presentation-time.xml',
   'dmabuf': packaged / 'unstable/linux-dmabuf/linux-dmabuf-unstable-v1.xml',
   'explicit-sync': 'linux-drm-syncobj-v1.xml',
   'tearing': 'tearing-control-v1.xml',
+  'fifo': 'fifo-v1.xml',
+  'commit-timing': 'commit-timing-v1.xml',
 }
   protocol_sources += custom_target(name + '.c', input: xml, output: name + '.c',
     command: [scanner, 'private-code', '@INPUT@', '@OUTPUT@'])

@@ -18,6 +18,12 @@ enum ps_match {
 	PS_EXACT
 };
 
+/* To bind. Version 1 gets no period from mutter once variable refresh is enabled, used or not. */
+static inline uint32_t ps_presentation_version(uint32_t offered)
+{
+	return offered >= 2 ? 2 : 1;
+}
+
 /* Returns 0 for a time that cannot be right. A prediction may lie a little ahead of @now_ns. */
 static inline int64_t ps_feedback_time_ns(const uint32_t time[3], int64_t offset_ns, int64_t now_ns)
 {

@@ -35,14 +35,16 @@ static int64_t recent_quantile(struct recent recent, size_t sixteenths)
 }
 
 /*
- * No protocol tells the latch. A frame that is as early as those that made it is in time, and the
- * compositor's own submit bounds that: it takes its frames before it renders, but not long before.
+ * No protocol tells the latch. A frame that is as early as those that made it is in time. The
+ * compositor has taken its frames before it submits, and before it calls back: not long before the
+ * earlier of those, though the submit alone can be far later.
  */
 void latch_estimate(const struct latch *latch, struct frame *frame)
 {
 	const struct present *present = &frame->present;
 	int64_t made_it_ns = recent_quantile(latch->latencies, 1);
-	int64_t lead_ns = recent_quantile(latch->leads, 8), period_ns = present->period_ns;
+	int64_t lead_ns = recent_quantile(latch->leads, 8), period_ns = present->period_ns, most_ns;
+	int64_t least_ns = MAX(MAX(lead_ns, recent_quantile(latch->callback_leads, 8)), 0);
 	int64_t sooner_ns =
 		present->display_ns - period_ns - MAX(present->submit_ns, present->ready_ns);
 
@@ -52,13 +54,18 @@ void latch_estimate(const struct latch *latch, struct frame *frame)
 	if (latch->at_full_rate.count)
 		made_it_ns = MIN(made_it_ns, recent_quantile(latch->at_full_rate, 1));
 	made_it_ns = MAX(made_it_ns - JITTER_NS, 0);
-	if (present->route.exact > 0 && is_known(lead_ns))
-		frame->latch_ns = MAX(MIN(made_it_ns, lead_ns + period_ns / 2), lead_ns);
-	else
-		frame->latch_ns = MAX(MIN(made_it_ns, period_ns), made_it_ns - period_ns / 4);
+	most_ns = MAX(period_ns, made_it_ns - period_ns / 4);
+	if (present->route.exact > 0 && (latch->callback_leads.count || !latch->at_full_rate.count))
+		most_ns = least_ns + period_ns / 2;
+	frame->latch_ns = MAX(MIN(made_it_ns, most_ns), present->route.exact > 0 ? lead_ns : 0);
+	/* If the compositor was late in any case, the program has the benefit of the doubt. */
+	if (present->display_ns - period_ns -
+		    MAX(frame->done_ns[PHASE_DRAW], frame->done_ns[PHASE_RENDER]) >=
+	    frame->latch_ns)
+		frame->latch_ns = MIN(frame->latch_ns, MAX(least_ns, frame->latch_ns - period_ns));
 }
 
-void latch_learn(struct latch *latch, const struct frame *shown)
+void latch_learn(struct latch *latch, const struct frame *shown, int64_t last_display_ns)
 {
 	const struct present *present = &shown->present;
 	int64_t latency_ns = present->display_ns - MAX(present->submit_ns, present->ready_ns);
@@ -67,6 +74,8 @@ void latch_learn(struct latch *latch, const struct frame *shown)
 		recent_add(&latch->latencies, latency_ns);
 	if (is_known(present->submit_ns) && shown->gap == 1)
 		recent_add(&latch->at_full_rate, latency_ns);
+	if (is_known(present->route.callback_ns) && is_known(last_display_ns))
+		recent_add(&latch->callback_leads, last_display_ns - present->route.callback_ns);
 	if (is_known(present->route.submit_ns))
 		recent_add(&latch->leads, present->display_ns - present->route.submit_ns);
 }
@@ -85,7 +94,7 @@ enum link main_link(const int64_t missed[LINK_COUNT])
 /* Where the display tells no period, the usual frame time stands for it. */
 static int64_t period_of(const struct frame *frame, int64_t late_ns)
 {
-	return frame->present.period_ns ?: frame->time.usual_ns ?: late_ns;
+	return frame->present.period_ns ?: frame->time.grid_ns ?: frame->time.usual_ns ?: late_ns;
 }
 
 static struct chances chances_in(const struct frame *frame, int64_t late_ns)
@@ -193,8 +202,10 @@ static int64_t left_after(const struct frame *frame, enum phase phase,
 /* Each link is charged the chances that were left when the one before was done, and it let pass. */
 static void charge(struct frame *frame, int64_t late_ns)
 {
-	const enum link links[PHASE_COUNT] = { LINK_COMPOSITOR, LINK_APP, LINK_GPU,
-					       frame->submitter, LINK_GPU };
+	const enum link links[PHASE_COUNT] = { frame->relay_waited_ns > late_ns / 2 ?
+						       LINK_CPU :
+						       LINK_COMPOSITOR,
+					       LINK_APP, LINK_GPU, frame->submitter, LINK_GPU };
 	struct chances flips = chances_in(frame, late_ns), latches = flips;
 	int64_t left = flips.count, excused;
 	enum link last_late = LINK_COUNT;

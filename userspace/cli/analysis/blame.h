@@ -9,12 +9,12 @@
 
 /* Learns when a compositor takes a window's frames. Zeroed, it knows nothing. */
 struct latch {
-	/* To the display: from being rendered; the same of frames at the display's full rate; and
-	 * from the compositor's submit. */
+	/* To the display: from being rendered; the same of frames at the display's full rate;
+	 * from the compositor's submit; and from the callback that it sent on taking the frame. */
 	struct recent {
 		int64_t ns[RECENT_KEPT];
 		uint64_t count;
-	} latencies, at_full_rate, leads;
+	} latencies, at_full_rate, leads, callback_leads;
 };
 
 /* What else is known of a late frame. */
@@ -42,7 +42,7 @@ void charges_add(struct charges *charges, const struct frame *frame);
 /* Adds that @share of @part. */
 void charges_merge(struct charges *charges, const struct charges *part, double share);
 
-void latch_learn(struct latch *latch, const struct frame *shown);
+void latch_learn(struct latch *latch, const struct frame *shown, int64_t last_display_ns);
 /* Sets @frame->latch_ns and @frame->near_latch. */
 void latch_estimate(const struct latch *latch, struct frame *frame);
 

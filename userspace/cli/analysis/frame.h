@@ -43,6 +43,8 @@ struct frame {
 	int64_t waiting_since_ns;
 	/* When its callback was asked for, and each phase was done. Any may be UNKNOWN. */
 	int64_t asked_ns, done_ns[PHASE_COUNT];
+	/* By how much PHASE_CALLBACK may have been done sooner than the relay could see. */
+	int64_t relay_waited_ns;
 	/* Who does PHASE_SUBMIT, and who shows the frame after the last phase. */
 	enum link submitter, shower;
 	/* How long before a refresh a compositor must have it, and the display's blanking. */

@@ -133,6 +133,7 @@ static int64_t add_in_motion(struct motion *motion, const struct frame *frame)
 				    llabs(time->seen_ns - time->mean_ns) / (time->grid_ns ? 1 : 2) :
 				    0;
 
+	motion->off_grid += !time->grid_ns;
 	if (time->lost_ns)
 		add_fault(motion, frame, FAULT_HITCH, time->lost_ns);
 	if (time->skipped_ns)

@@ -47,6 +47,8 @@ struct motion {
 	/* Its frames are the content's. */
 	struct tally judder;
 	int64_t judder_grid_ns;
+	/* Frames in motion whose times kept to no grid of refreshes. */
+	int64_t off_grid;
 	/* Frames out of step, and those that stayed longer or shorter than the one before. */
 	int64_t out_of_step, turns;
 

@@ -10,7 +10,6 @@
 #include "cli/util/message.h"
 
 #define USUAL_PERIOD_NS (NS_PER_S / 60)
-#define RECENT_FRAMES 32
 
 struct pending_frames {
 	struct judge judge;
@@ -78,22 +77,17 @@ static void take_judged(struct stream *stream)
 }
 
 /* Where DRM counts no vblanks the display may have them all the same, as with NVIDIA's driver. */
-static bool lands_on_grid(struct stream *stream, const struct frame *frame)
+static int64_t grid_of(struct stream *stream, const struct frame *frame)
 {
 	const struct present *present = &frame->present;
 	int64_t period_ns = present->period_ns, clock = stream->display->clock;
-	bool off;
 
-	if (!period_ns || period_ns > NS_PER_S ||
+	if (period_ns > NS_PER_S ||
 	    (present->flags & (PRESENTSTAT_PRESENT_ASYNC | PRESENTSTAT_PRESENT_VRR)))
-		return false;
-	if (clock ? clock == PRESENTSTAT_CLOCK_VBLANK : is_known(present->refresh))
-		return true;
-	off = (frame->interval_ns + period_ns / 4) % period_ns > period_ns / 2 ||
-	      frame->interval_ns < period_ns / 2;
-	stream->run.off_grid = stream->run.off_grid << 1 | off;
-	stream->run.measured = MIN(stream->run.measured + 1, RECENT_FRAMES);
-	return 4U * __builtin_popcount(stream->run.off_grid) <= stream->run.measured;
+		return 0;
+	if (period_ns && (clock ? clock == PRESENTSTAT_CLOCK_VBLANK : is_known(present->refresh)))
+		return period_ns;
+	return ps_cadence_add(&stream->run.cadence, frame->interval_ns, period_ns);
 }
 
 /* It is made in the queue's next place, which it keeps only if it is then queued. */
@@ -124,7 +118,7 @@ static void queue(struct stream *stream, struct frame *frame)
 	time->length_ns = frame->interval_ns;
 	time->gpu_bound = waited_for_gpu(frame);
 	time->under_way = stream->run.under_way;
-	time->grid_ns = lands_on_grid(stream, frame) ? present->period_ns : 0;
+	time->grid_ns = grid_of(stream, frame);
 	if (target_fps)
 		time->target_ns = MAX(llround(NS_PER_S / target_fps), shortest_frame_ns(present));
 	if (stream->run.waiting.submit_ns && !time->unfinished)
@@ -192,6 +186,14 @@ static void chain_of_window(const struct stream *stream, struct frame *frame)
 	frame->previous_commit_ns = MAX(frame->previous_commit_ns, route->prior_display_ns);
 	frame->done_ns[PHASE_CALLBACK] =
 		is_known(first->route.callback_ns) ? first->route.callback_ns : first->submit_ns;
+	/* A program may wait for an earlier frame's feedback or buffer, as for a callback. */
+	if (stream->run.late_answer_ns >
+		    MAX(stream->run.last.submit_ns, first->route.callback_ns) &&
+	    stream->run.late_answer_ns <= first->submit_ns && !frame->time.unfinished) {
+		frame->asked_ns = stream->run.last.submit_ns;
+		frame->done_ns[PHASE_CALLBACK] = stream->run.late_answer_ns;
+	}
+	frame->relay_waited_ns = first->route.relay_waited_ns;
 	frame->done_ns[PHASE_DRAW] = frame->waiting_since_ns;
 	frame->done_ns[PHASE_RENDER] =
 		is_known(first->ready_ns) ? first->ready_ns : present->ready_ns;
@@ -226,13 +228,13 @@ static void measure(struct stream *stream, struct frame *frame)
 	frame->held = frame->grab_wait_ns > HELD_PERIODS * (present->period_ns ?: USUAL_PERIOD_NS);
 }
 
-/* For one that no frame is known to have ended. */
-static void queue_pause(struct stream *stream, int64_t end_ns)
+/* For a frame time that no frame is known to have ended. A short one is judged as if one had. */
+static void queue_stillness(struct stream *stream, int64_t end_ns)
 {
 	struct frame *frame = new_frame(stream, &stream->run.last);
 	struct present *present = &frame->present;
 
-	frame->time.unfinished = true;
+	frame->time.unfinished = end_ns - stream->run.last.display_ns >= PAUSE_NS;
 	present->id = present->cpu_since_ns = 0;
 	present->submit_ns = present->display_ns = end_ns;
 	present->refresh = present->ready_ns = present->waited_ns = present->worker_waited_ns =
@@ -257,7 +259,8 @@ static int64_t stood_until_ns(const struct stream *stream)
 	int64_t first_ns = run->unseen.first_submit_ns;
 	bool behind_owed = stream->owed_since_ns > 0 && stream->owed_since_ns < first_ns;
 
-	return MAX(run->last.display_ns, MAX(first_ns, behind_owed ? stream->owed_at_ns : 0));
+	return MAX(MAX(run->last.display_ns, first_ns > 0 ? run->answered_ns : 0),
+		   MAX(first_ns, behind_owed ? stream->owed_at_ns : 0));
 }
 
 /* Judges what is known of the time until @end_ns, and leaves the rest unknown. */
@@ -269,7 +272,7 @@ static void pass_unseen(struct stream *stream, int64_t end_ns, int64_t least_pau
 	if (!run->started) {
 		from_ns = run->unseen.first_submit_ns > 0 ? run->unseen.first_submit_ns : end_ns;
 	} else if (stood_ns - from_ns >= least_pause_ns) {
-		queue_pause(stream, stood_ns);
+		queue_stillness(stream, stood_ns);
 		from_ns = stood_ns;
 	}
 	run->unknown_ns += MAX(end_ns - from_ns, 0);
@@ -300,7 +303,7 @@ void stream_end(struct stream *stream, int64_t end_ns)
 				 last_ns;
 		pass_unseen(stream, end_ns, least_pause_ns);
 	} else if (run->started && end_ns - run->last.display_ns >= least_pause_ns) {
-		queue_pause(stream, end_ns);
+		queue_stillness(stream, end_ns);
 	}
 	if (stream->pending) {
 		judge_close(&stream->pending->judge, run->unseen.lost);
@@ -312,6 +315,17 @@ void stream_end(struct stream *stream, int64_t end_ns)
 		motion_end_stream(stream->motion);
 	}
 	*run = (struct frame_run){};
+}
+
+void stream_hide(struct stream *stream, int64_t end_ns)
+{
+	struct unseen_frames *unseen = &stream->run.unseen;
+
+	if (!unseen->lost && unseen->first_submit_ns >= end_ns) {
+		stream->ruled_out += unseen->count;
+		*unseen = (struct unseen_frames){};
+	}
+	stream_end(stream, end_ns);
 }
 
 void stream_add_loss(struct stream *stream)
@@ -340,6 +354,19 @@ static bool is_apart(const struct stream *stream, const struct present *present)
 	       ((last->flags ^ present->flags) & PRESENTSTAT_PRESENT_KERNEL);
 }
 
+static int64_t answer_delay_ns(const struct present *shown)
+{
+	return shown->route.answer_ns - shown->display_ns;
+}
+
+/* Of a frame time whose end is only bounded. */
+static int64_t least_sure_hitch_ns(const struct frame_run *run)
+{
+	int64_t usual_ns = MAX(run->last_step_ns, run->last.period_ns);
+
+	return run->last_step_ns > 0 ? MIN(2 * usual_ns + run->last.period_ns, PAUSE_NS) : PAUSE_NS;
+}
+
 static const struct frame *add_shown(struct stream *stream, const struct present *present,
 				     bool has_others_before)
 {
@@ -353,7 +380,7 @@ static const struct frame *add_shown(struct stream *stream, const struct present
 		  ((!run->unseen.count && !run->unseen.lost) || leaves_no_room(stream, present));
 	if (!follows) {
 		pass_unseen(stream, run->started ? present->display_ns : run->unseen.last_submit_ns,
-			    PAUSE_NS);
+			    least_sure_hitch_ns(run));
 		run->under_way |= run->started || has_others_before;
 	}
 	frame = new_frame(stream, present);
@@ -363,17 +390,21 @@ static const struct frame *add_shown(struct stream *stream, const struct present
 		queue(stream, frame);
 	}
 	if (stream->facts)
-		latch_learn(&stream->latch, frame);
+		latch_learn(&stream->latch, frame, follows ? run->last.display_ns : UNKNOWN);
 	stream->was_direct |= !!(present->flags & FRAME_DIRECT);
 	/* The answer that was owed may have been for this very frame. */
 	if (present->display_ns >= stream->owed_at_ns)
 		stream->owed_since_ns = UNKNOWN;
+	if (run->started && is_known(run->last.route.answer_ns) &&
+	    answer_delay_ns(present) - answer_delay_ns(&run->last) >= HITCH_LEAST_NS)
+		run->late_answer_ns = present->route.answer_ns;
 	run->started = true;
 	run->last = frame->present;
 	run->last_commit_ns = present->display_ns;
 	run->last_step_ns = step_of_each_ns(frame);
 	run->waiting.submit_ns = 0;
 	run->stalled = false;
+	run->answered_ns = present->route.answer_ns;
 	run->unseen = (struct unseen_frames){};
 	return frame;
 }
@@ -387,6 +418,8 @@ const struct frame *stream_add_frame(struct stream *stream, const struct present
 		return add_shown(stream, present, has_others_before);
 	if (!run->waiting.submit_ns && is_known(present->submit_ns))
 		run->waiting = *present;
+	if (!run->unseen.count && !run->unseen.lost && present_is_dropped(present))
+		run->answered_ns = MAX(run->answered_ns, present->route.answer_ns);
 	if (!present_is_dropped(present) && !(present->flags & FRAME_UNANSWERED))
 		add_unseen(run, present);
 	return new_frame(stream, present);

@@ -6,6 +6,7 @@
 #include "cli/analysis/blame.h"
 #include "cli/analysis/motion.h"
 #include "cli/analysis/timeline.h"
+#include "window/cadence.h"
 
 /* The caller sets the first five, and zeroes the rest. */
 struct stream {
@@ -36,6 +37,8 @@ struct stream {
 		 */
 		struct present waiting;
 		bool stalled;
+		/* The latest answer for a frame before the first of unknown fate. */
+		int64_t answered_ns;
 		/* Frames since then that may have been shown unseen, and whether any are missing.
 		 */
 		struct unseen_frames {
@@ -48,9 +51,10 @@ struct stream {
 		 */
 		bool cut;
 		int64_t cut_ns;
-		/* A bit for each recent frame time that was no whole number of periods, and how
-		 * many. */
-		uint32_t off_grid, measured;
+		struct ps_cadence cadence;
+		/* When the last answer came that took longer after its frame's display than the one
+		 * before; or 0. */
+		int64_t late_answer_ns;
 	} run;
 };
 
@@ -64,6 +68,8 @@ const struct frame *stream_add_frame(struct stream *stream, const struct present
 				     bool has_others_before);
 /* Judges all that is queued. The picture stood until @end_ns, which may be unknown. */
 void stream_end(struct stream *stream, int64_t end_ns);
+/* The same for a window that went out of sight, where frames of unknown fate were not seen. */
+void stream_hide(struct stream *stream, int64_t end_ns);
 /* For where records are missing. */
 void stream_add_loss(struct stream *stream);
 

@@ -95,6 +95,28 @@ static void note_power(struct subject *subject, bool off, int64_t time_ns)
 	subject->off_since_ns = off ? time_ns : UNKNOWN;
 }
 
+static void hide(struct subject *subject, int64_t from_ns, int64_t said_ns)
+{
+	if (subject->hidden)
+		return;
+	stream_hide(&subject->stream, from_ns);
+	note_power(subject, true, from_ns);
+	subject->hidden = subject->ever_hidden = true;
+	subject->hidden_ns = said_ns;
+}
+
+/* @shown may be NULL. */
+static void hide_if_presumed(struct subject *subject, const struct present *shown)
+{
+	int64_t from_ns = sight_presumed_ns(&subject->sight, shown);
+
+	if (!is_known(from_ns) || subject->stream.run.stalled)
+		return;
+	subject->presumed_hidden |= !subject->hidden;
+	hide(subject, from_ns, subject->sight.heard_ns);
+	subject->hidden_ns = MAX(subject->hidden_ns, subject->sight.heard_ns);
+}
+
 static void add_epoch(struct subject *subject, const struct event *event)
 {
 	const struct display *display = &event->epoch.display;
@@ -231,7 +253,7 @@ static void count_shown(struct subject *subject, const struct frame *frame, int6
 		subject->main_display = subject->display;
 		subject->main_display.period_ns = subject->display.period_ns ?: present->period_ns;
 	}
-	if (is_known(present->submit_ns) && is_known(present->display_ns))
+	if (is_known(present->submit_ns) && is_known(present->display_ns) && !subject->hidden)
 		samples_add(&subject->latencies, present->display_ns - present->submit_ns);
 	if (is_known(frame->gap))
 		subject->gaps[MIN(frame->gap, GAP_BINS - 1)]++;
@@ -272,6 +294,7 @@ static void add_frame(struct subject *subject, const struct present *present, bo
 	else
 		subject->unobserved++;
 	subject->unanswered += !!(present->flags & FRAME_UNANSWERED);
+	subject->unasked += !!(present->flags & FRAME_UNASKED);
 	subject->called_back += present->route.callback_ns > 0;
 	subject->blind += !!(present->flags & PRESENTSTAT_PRESENT_BLIND);
 	subject->cpu_timed += present->cpu_since_ns || present->worker_waited_ns > 0;
@@ -319,10 +342,15 @@ static void add_present(struct subject *subject, const struct event *event)
 	}
 	if (subject->stream.run.cut || modeset)
 		end_at_display_change(subject, present);
-	if (is_known(subject->off_since_ns) && present_is_shown(present))
-		note_power(subject, false, time_ns);
-	subject->hidden &= !present_is_shown(present);
 	note_stall(subject, present, closed_ns, false);
+	if (present_is_shown(present)) {
+		hide_if_presumed(subject, present);
+		subject->hidden &=
+			is_known(present->submit_ns) && present->submit_ns <= subject->hidden_ns;
+		if (is_known(subject->off_since_ns) && !subject->hidden)
+			note_power(subject, false, time_ns);
+	}
+	sight_add_frame(&subject->sight, present);
 	subject->closed_ns = MAX(subject->closed_ns, closed_ns);
 	subject->latest_ns = MAX(subject->latest_ns, time_ns);
 	if (present->submit_ns >= subject->open_since_ns)
@@ -341,6 +369,8 @@ static void add_present(struct subject *subject, const struct event *event)
 	/* A modeset restarts the vblanks, so there is no frame time from its own frame either. */
 	if (modeset)
 		stream_end(&subject->stream, UNKNOWN);
+	else if (subject->hidden)
+		stream_hide(&subject->stream, UNKNOWN);
 }
 
 static void add_window(struct subject *subject, const struct window_facts *facts)
@@ -356,13 +386,19 @@ static void add_window(struct subject *subject, const struct window_facts *facts
 
 static void add_window_state(struct subject *subject, const struct event *event)
 {
-	subject->stream.owed_since_ns = event->state.waiting_since_ns;
-	subject->stream.owed_at_ns = event->time_ns;
-	if (event->state.state == WINDOW_HIDDEN) {
-		stream_end(&subject->stream, event->time_ns);
-		note_power(subject, true, event->time_ns);
-		subject->hidden = subject->ever_hidden = true;
-	}
+	const struct frame_run *run = &subject->stream.run;
+	int64_t owed_ns = event->state.waiting_since_ns, time_ns = event->time_ns;
+
+	subject->stream.owed_since_ns = owed_ns;
+	subject->stream.owed_at_ns = time_ns;
+	if (event->state.state == WINDOW_HELD_BACK)
+		sight_hear(&subject->sight, owed_ns, time_ns);
+	if (event->state.state == WINDOW_HIDDEN)
+		hide(subject,
+		     run->stalled ? time_ns :
+				    sight_hidden_ns(&subject->sight,
+						    run->waiting.submit_ns ?: owed_ns, time_ns),
+		     time_ns);
 	if (timeline_covers(subject->timeline, event->time_ns))
 		pass_event(subject, event);
 }
@@ -484,6 +520,7 @@ void subject_finish(struct subject *subject, int64_t end_ns)
 	subject->end_ns = is_known(end_ns) ?
 				  end_ns :
 				  MAX(subject->latest_ns, subject->open_until_ns ?: UNKNOWN);
+	hide_if_presumed(subject, NULL);
 	stream_end(&subject->stream,
 		   subject->stream.run.cut ? subject->stream.run.cut_ns : subject->end_ns);
 	note_power(subject, false, subject->end_ns);

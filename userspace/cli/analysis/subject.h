@@ -5,6 +5,7 @@
 
 #include "cli/analysis/order.h"
 #include "cli/analysis/sent.h"
+#include "cli/analysis/sight.h"
 #include "cli/analysis/stream.h"
 
 /* Gaps of 0 (two flips in one refresh) to 8 refreshes, and then all longer ones. */
@@ -56,6 +57,11 @@ struct subject {
 	/* People are shown it: it is no minor window, nor a display behind the program of a run. */
 	bool listed;
 	bool ever_active, ever_off, hidden, ever_hidden;
+	/* Some of its time out of sight was never said to be so. */
+	bool presumed_hidden;
+	struct sight sight;
+	/* While it is hidden, a frame that was committed by then does not end that. */
+	int64_t hidden_ns;
 	/* Of the latest epoch, and of the one with the most frames. */
 	struct display display, main_display;
 	/* The time that it was watched for, and the latest that any of its events gave. */
@@ -70,6 +76,8 @@ struct subject {
 	int64_t frames, dropped, unobserved, async_frames, vrr_frames, exact_frames, direct_frames;
 	/* Frames that were still on their way when a window closed, as a program's last are. */
 	int64_t unanswered;
+	/* Frames that the relay had no object id to ask about. */
+	int64_t unasked;
 	/* Frames that followed a frame callback. */
 	int64_t called_back;
 	/* How often its frames' refresh period changed. */

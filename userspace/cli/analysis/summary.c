@@ -207,6 +207,7 @@ void summarise(struct subject *subject, struct summary *summary)
 		.refresh_hz = display_refresh_hz(&subject->main_display),
 		.vrr_hz = per_second(subject->vrr_refreshes, subject->vrr_ns),
 		.latency = samples_spread(&subject->latencies),
+		.hidden_s = subject->off_ns / NS_PER_S,
 		.frames = subject->frames,
 		.dropped = subject->dropped,
 		.unobserved = subject->unobserved,
@@ -214,7 +215,8 @@ void summarise(struct subject *subject, struct summary *summary)
 		.vrr_frames = subject->vrr_frames,
 		.exact_frames = subject->exact_frames,
 		.direct_frames =
-			when(subject->facts.protocol != PROTOCOL_X11 || subject->exact_frames,
+			when((subject->facts.protocol != PROTOCOL_X11 || subject->exact_frames) &&
+				     (subject->facts.tells_direct || subject->direct_frames),
 			     subject->direct_frames),
 		.stalls = when(!subject->unsupported, subject->stalls.count),
 		.stalled_ns = when(subject->stalled_ns, subject->stalled_ns),

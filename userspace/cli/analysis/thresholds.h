@@ -20,6 +20,8 @@
 /* A little under 250 ms, which 15 refreshes at 60 Hz are but for rounding. */
 #define PAUSE_NS (249900 * NS_PER_US)
 #define FINAL_PAUSE_NS NS_PER_S
+/* For so long a compositor must answer, and show nothing, before a window counts as hidden. */
+#define HIDING_NS (500 * NS_PER_MS)
 /* Shorter motion may be an animation that is meant to look so, and sets no pace. */
 #define SUSTAINED_NS (3 * NS_PER_S)
 

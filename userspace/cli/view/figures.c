@@ -38,6 +38,7 @@ const struct figure figures[] = {
 	       SHOWN("Judder", "Time", "%s of judder", ANY)),
 	FIGURE(unknown_s, seconds, "unknown_s", COMPARED("unknown_s"),
 	       SHOWN("Not judged", "Time", "%s not judged", ANY)),
+	FIGURE(hidden_s, seconds, "hidden_s", SHOWN("Out of sight", "Time", "%s out of sight", ANY | WINDOW)),
 
 	FIGURE(overall_fps, fps, "overall_fps"),
 	FIGURE(fps, fps, "fps", COMPARED("fps"), SHOWN("Displayed", "Displayed", "%s", LIVE)),

@@ -235,7 +235,8 @@ static void say_fit(const struct summary *summary, struct sentence *out)
 	int below = gap >= 1 && gap < GAP_BINS - 2 ? (int)gap : 0;
 	const int64_t *gaps = subject->gaps;
 
-	if (!below || subject->vrr_frames || subject->async_frames || subject->motion.judder.ns)
+	if (!below || subject->vrr_frames || subject->async_frames || subject->motion.judder.ns ||
+	    2 * subject->motion.off_grid > subject->frames)
 		return;
 	for (int bin = 0; bin < GAP_BINS; bin++)
 		all += gaps[bin];
@@ -392,6 +393,8 @@ static void say_why_window_has_no_frames(const struct subject *subject, struct s
 	if (!subject->facts.feedback)
 		say(out,
 		    "this compositor does not tell when frames are shown: it lacks wp_presentation");
+	else if (2 * subject->unasked > frames)
+		say(out, NO_ID_REASON);
 	else if (subject->ever_hidden)
 		say(out, "none was seen on screen, and the window was hidden");
 	else if (frames < MOTION_FRAMES)

@@ -5,6 +5,9 @@
 
 #include "cli/view/sentence.h"
 
+#define NO_ID_REASON \
+	"presentstat could not ask the compositor: that takes a Wayland object id that the program has freed, and it had freed too few"
+
 void say_what_was_seen(const struct summary *summary, struct sentence *seen);
 
 #endif

@@ -70,6 +70,15 @@ static void add_notes(const struct summary *summary, struct verdict *verdict)
 		     "The recording is truncated: it has no end line, so what came after its last frame is unknown.");
 	if (subject_is_window(subject) && window_caveat(subject).text[0])
 		verdict->notes[verdict->note_count++] = window_caveat(subject);
+	if (subject->presumed_hidden && subject->off_ns)
+		NOTE(verdict,
+		     "The window seems to have been covered or minimised: the compositor went on answering, "
+		     "but showed none of its frames. Its %s out of sight are not judged.",
+		     duration_format(llround(fmin(subject->off_ns, EVENT_MAX_VALUE))).text);
+	if (subject->unasked && subject->frames)
+		NOTE(verdict,
+		     "The fate of %" PRId64 " frame%s is unknown, because " NO_ID_REASON ".",
+		     COUNTED(subject->unasked));
 	if (subject->rate_changes)
 		NOTE(verdict,
 		     "It was shown at more than one refresh rate, and is judged by each in turn.");

@@ -6,7 +6,7 @@
 #include "cli/analysis/analysis.h"
 #include "cli/view/sentence.h"
 
-#define VERDICT_MAX_NOTES 14
+#define VERDICT_MAX_NOTES 20
 
 /* Any but @seen may be empty. */
 struct verdict {

@@ -14,7 +14,7 @@ struct object *object_add(struct client *client, uint32_t id, enum kind kind)
 	if (!object)
 		return NULL;
 	*object = (struct object){ .id = id, .kind = kind, .next = *bucket, .dmabuf = -1 };
-	client->object_count++;
+	(*(is_own ? &client->own_count : &client->object_count))++;
 	return *bucket = object;
 }
 
@@ -28,7 +28,8 @@ void object_remove(struct client *client, uint32_t id)
 	if (!object)
 		return;
 	*link = object->next;
-	client->object_count--;
+	(*(object->kind >= KIND_PRESENTATION ? &client->own_count : &client->object_count))--;
+	client->answered_count -= object->kind == KIND_ANSWERED;
 	if (object->frame)
 		feedback_lost(client, object);
 	if (object->kind == KIND_SURFACE && object->surface)

@@ -3,14 +3,16 @@
 #ifndef RELAY_CLIENT_H
 #define RELAY_CLIENT_H
 
+#include "common/units.h"
 #include "helpers/journal/journal.h"
 #include "helpers/relay/channel.h"
 #include "helpers/relay/fence.h"
+#include "window/scanout.h"
 
 /* Past these limits, messages are still passed on, but what they make is not followed. */
 #define MAX_OBJECTS 8192
 #define MAX_SURFACES 1024
-#define MAX_BORROWED 256
+#define MAX_BORROWED 4096
 #define MAX_FILES 64
 
 #define OBJECT_BUCKETS 1024
@@ -35,6 +37,7 @@ enum kind {
 	KIND_POOL,
 	KIND_SHM_BUFFER,
 	KIND_DMABUF,
+	KIND_DMABUF_FEEDBACK,
 	KIND_PARAMS,
 	KIND_DMABUF_BUFFER,
 	KIND_SYNCOBJ,
@@ -45,6 +48,9 @@ enum kind {
 	/* The relay's own, which the client never hears of. */
 	KIND_PRESENTATION,
 	KIND_FEEDBACK,
+	KIND_ANSWERED,
+	KIND_PROBE,
+	KIND_SPARE,
 	KIND_COUNT
 };
 
@@ -75,12 +81,18 @@ struct client {
 	/* Where wp_presentation is on offer, and its object once it is bound. */
 	uint32_t registry, global, presentation;
 	bool was_offered;
+	uint32_t presentation_version;
+	enum ps_scanout scanout;
 	int clock;
 	/* From that clock to ours. It is unknown if @offset_at_ns is 0. */
 	int64_t offset_ns, offset_at_ns;
 	/* Ids that are free in the compositor and still taken in the client. */
 	uint32_t spare[MAX_BORROWED];
-	unsigned int spare_count, borrowed;
+	unsigned int spare_count, own_count, answered_count, given_up;
+	/* Since the last tick. */
+	bool committed;
+	/* When the probe that is under way was sent, and the oldest ping with no pong; or 0. */
+	int64_t probed_ns, pinged_ns;
 
 	/* Copies of files whose messages have yet to be seen. The first @old_files came earlier. */
 	struct {

@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: MIT
 #include <string.h>
 
+#include "helpers/relay/ids.h"
+#include "helpers/relay/probe.h"
 #include "helpers/relay/surface.h"
 #include "protocols/opcodes.h"
 #include "window/join.h"
 
 /* Another clock drifts from ours, or is set. */
 #define OFFSET_LIFE_NS (NS_PER_S / 10)
-#define SPARE_IDS 16
 
-/* Version 1, since it gives no period under variable refresh, where frames keep to none. */
 static bool bind_presentation(struct client *client, uint32_t id)
 {
-	uint32_t arguments[8] = { client->global, sizeof(WP_PRESENTATION_STRING), [6] = 1, id };
+	uint32_t arguments[8] = {
+		client->global, sizeof(WP_PRESENTATION_STRING), [6] = client->presentation_version,
+		id
+	};
 
 	if (!object_add(client, id, KIND_PRESENTATION))
 		return false;
@@ -24,27 +27,15 @@ static bool bind_presentation(struct client *client, uint32_t id)
 	return true;
 }
 
-/*
- * Returns whether the relay keeps the id. A client that is not told of its end never uses it again,
- * so the relay has objects of its own without renumbering any.
- */
+/* Returns whether the relay keeps the id. */
 static bool delete_id(struct client *client, uint32_t id)
 {
-	const struct object *object = object_find(client, id);
-	bool is_own = object && object->kind == KIND_FEEDBACK;
-
 	if (id <= DISPLAY_ID || id == client->presentation)
 		return false;
+	if (client->presentation)
+		return id_keep(client, id);
 	object_remove(client, id);
-	if (!is_own && client->to_server->opaque)
-		return false;
-	if (!client->presentation)
-		return client->registry && bind_presentation(client, id);
-	if (!is_own && (client->spare_count >= SPARE_IDS || client->borrowed == MAX_BORROWED))
-		return false;
-	client->borrowed += !is_own;
-	client->spare[client->spare_count++] = id;
-	return true;
+	return !client->to_server->opaque && client->registry && bind_presentation(client, id);
 }
 
 static void follow_registry(struct client *client, const struct message *message)
@@ -52,7 +43,11 @@ static void follow_registry(struct client *client, const struct message *message
 	const char *name =
 		message->opcode == WL_REGISTRY_GLOBAL ? message_string(message, 1) : NULL;
 
+	if (name)
+		client->scanout = ps_scanout_after(client->scanout, name);
 	if (name && !strcmp(name, WP_PRESENTATION_STRING)) {
+		client->presentation_version =
+			ps_presentation_version(message->arguments[message->words - 1]);
 		client->was_offered = true;
 		client->registry = message->object;
 		client->global = message->arguments[0];
@@ -82,13 +77,15 @@ static void follow_feedback(struct client *client, struct object *feedback,
 		answer.display_ns = to_our_clock(client, arguments);
 		answer.kind = answer.display_ns ? ENTRY_SHOWN : ENTRY_UNOBSERVED;
 		answer.period_ns = ps_feedback_period_ns(arguments[3]);
-		answer.flags =
-			arguments[6] & WP_PRESENTATION_FEEDBACK_KIND_ZERO_COPY ? ENTRY_DIRECT : 0;
+		if ((arguments[6] & WP_PRESENTATION_FEEDBACK_KIND_ZERO_COPY) &&
+		    client->scanout != PS_SCANOUT_ALWAYS_FLAGGED)
+			answer.flags = ENTRY_DIRECT;
 	} else if (message->opcode != WP_PRESENTATION_FEEDBACK_DISCARDED) {
 		return;
 	}
-	if (feedback->frame)
-		feedback_answered(client, feedback, &answer);
+	answer.answer_ns = client->now_ns;
+	feedback_answered(client, feedback, &answer);
+	id_answered(client, feedback);
 }
 
 static bool is_suspended(const struct message *configure)
@@ -131,6 +128,16 @@ static void take_created_buffer(struct client *client, struct object *params, ui
 	params->dmabuf = -1;
 }
 
+static void take_main_device(const struct message *message)
+{
+	dev_t device;
+
+	if (message->words < 1 + sizeof(device) / 4 || message->arguments[0] != sizeof(device))
+		return;
+	memcpy(&device, message->arguments + 1, sizeof(device));
+	timelines_use_device(device);
+}
+
 bool follow_event(struct client *client, const struct message *message)
 {
 	struct object *object = object_find(client, message->object);
@@ -143,6 +150,14 @@ bool follow_event(struct client *client, const struct message *message)
 	case KIND_REGISTRY:
 		follow_registry(client, message);
 		return true;
+	case KIND_WM_BASE:
+		if (opcode == XDG_WM_BASE_PING && !client->pinged_ns)
+			surfaces_set_pinged(client, client->now_ns);
+		return true;
+	case KIND_DMABUF_FEEDBACK:
+		if (opcode == ZWP_LINUX_DMABUF_FEEDBACK_V1_MAIN_DEVICE)
+			take_main_device(message);
+		return true;
 	case KIND_PARAMS:
 		if (opcode == ZWP_LINUX_BUFFER_PARAMS_V1_CREATED && message->words)
 			take_created_buffer(client, object, message->arguments[0]);
@@ -153,6 +168,11 @@ bool follow_event(struct client *client, const struct message *message)
 		return false;
 	case KIND_FEEDBACK:
 		follow_feedback(client, object, message);
+		return false;
+	case KIND_PROBE:
+		probe_answered(client);
+		return false;
+	case KIND_ANSWERED:
 		return false;
 	default:
 		if (object && object->surface && !object->surface->closed)

@@ -5,10 +5,12 @@
 #include <linux/dma-buf.h>
 #include <linux/magic.h>
 #include <linux/sync_file.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
+#include <sys/sysmacros.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -16,7 +18,11 @@
 
 #define MOST_FENCES 16
 
-/* Any device that has timelines can look at those of any other. */
+/*
+ * Any device that has timelines can look at those of any other. Each ioctl wakes it, so only the
+ * compositor's is used, which is awake anyway.
+ */
+static dev_t main_device;
 static int device = -1;
 static uint32_t scratch;
 
@@ -69,29 +75,31 @@ int fence_of_dmabuf(int dmabuf)
 	return within_budget(request.fd);
 }
 
-static bool is_asleep(const char *node)
+void timelines_use_device(dev_t number)
 {
-	char path[128], status[16] = "";
-	int fd;
-
-	snprintf(path, sizeof(path), "/sys/class/drm/%s/device/power/runtime_status",
-		 basename(node));
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd >= 0 && read(fd, status, sizeof(status) - 1) < 0)
-		status[0] = '\0';
-	file_drop(&fd);
-	return !strcmp(status, "suspended\n");
+	main_device = number;
 }
 
-static void try_device(const char *node)
+static int open_render_node(dev_t number)
+{
+	char path[64];
+	glob_t nodes;
+
+	snprintf(path, sizeof(path), "/sys/dev/char/%u:%u/device/drm/renderD*", major(number),
+		 minor(number));
+	if (glob(path, 0, NULL, &nodes))
+		return -1;
+	snprintf(path, sizeof(path), "/dev/dri/%s", basename(nodes.gl_pathv[0]));
+	globfree(&nodes);
+	return open(path, O_RDWR | O_CLOEXEC);
+}
+
+static void open_device(void)
 {
 	struct drm_get_cap timelines = { .capability = DRM_CAP_SYNCOBJ_TIMELINE };
 	struct drm_syncobj_create created = {};
 
-	/* Opening a GPU that is asleep would wake it. */
-	if (is_asleep(node))
-		return;
-	device = open(node, O_RDWR | O_CLOEXEC);
+	device = open_render_node(main_device);
 	if (ioctl(device, DRM_IOCTL_GET_CAP, &timelines) || !timelines.value ||
 	    ioctl(device, DRM_IOCTL_SYNCOBJ_CREATE, &created))
 		file_drop(&device);
@@ -101,13 +109,9 @@ static void try_device(const char *node)
 uint32_t timeline_import(int fd)
 {
 	struct drm_syncobj_handle request = { .fd = fd };
-	glob_t nodes;
 
-	if (fd >= 0 && device < 0 && !glob("/dev/dri/renderD*", 0, NULL, &nodes)) {
-		for (size_t i = 0; i < nodes.gl_pathc && device < 0; i++)
-			try_device(nodes.gl_pathv[i]);
-		globfree(&nodes);
-	}
+	if (fd >= 0 && device < 0 && main_device)
+		open_device();
 	return ioctl(device, DRM_IOCTL_SYNCOBJ_FD_TO_HANDLE, &request) ? 0 : request.handle;
 }
 
@@ -131,6 +135,11 @@ int fence_of_timeline(uint32_t handle, uint64_t point)
 	    ioctl(device, DRM_IOCTL_SYNCOBJ_HANDLE_TO_FD, &request))
 		return -1;
 	return within_budget(request.fd);
+}
+
+bool fence_watch(int sync_file)
+{
+	return sync_file >= 0 && !poll(&(struct pollfd){ sync_file, POLLIN, 0 }, 1, 0);
 }
 
 int64_t fence_time_ns(int sync_file)

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "helpers/relay/link.h"
+#include "helpers/relay/probe.h"
 
 /*
  * Edges are cheaper than levels, and asking again gives a new one if a read left something behind.
@@ -25,6 +27,20 @@ static bool update_interest(struct side *side)
 			  &(struct epoll_event){ events, { .ptr = side } });
 }
 
+/* It is made at the first commit, since most connections draw nothing. A link can do without. */
+static void set_ticking(struct link *link, bool ticks)
+{
+	const struct timespec every = { .tv_nsec = ticks ? TICK_NS : 0 };
+
+	if (link->timer < 0) {
+		link->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
+		epoll_ctl(link->epoll, EPOLL_CTL_ADD, link->timer,
+			  &(struct epoll_event){ EPOLLIN, { .ptr = &link->timer_side } });
+	}
+	link->ticks = ticks;
+	timerfd_settime(link->timer, 0, &(struct itimerspec){ every, every }, NULL);
+}
+
 struct link *link_open(int epoll, struct journal *journal, int client_fd, int server_fd)
 {
 	struct link *link = calloc(1, sizeof(*link));
@@ -37,6 +53,8 @@ struct link *link_open(int epoll, struct journal *journal, int client_fd, int se
 	}
 	getsockopt(client_fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) });
 	link->epoll = epoll;
+	link->timer = -1;
+	link->timer_side.link = link;
 	link->requests.from = link->events.to = client_fd;
 	link->requests.to = link->events.from = server_fd;
 	link->requests.sender = peer.pid;
@@ -76,11 +94,23 @@ static void pass_events(struct client *client, struct channel *channel)
 	}
 }
 
+static void tick(struct link *link)
+{
+	uint64_t count;
+
+	link->client.now_ns = presentstat_now_ns();
+	if (read(link->timer, &count, sizeof(count)) > 0 && !probe_tick(&link->client))
+		set_ticking(link, false);
+}
+
 bool link_serve(struct side *side, uint32_t events)
 {
 	struct link *link = side->link;
 
-	if ((events & ~EPOLLOUT) && !channel_is_blocked(side->in)) {
+	if (side == &link->timer_side) {
+		tick(link);
+		side = &link->sides[0];
+	} else if ((events & ~EPOLLOUT) && !channel_is_blocked(side->in)) {
 		if (!channel_read(side->in))
 			return false;
 		side->in->cut_short |= !!(events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR));
@@ -88,8 +118,11 @@ bool link_serve(struct side *side, uint32_t events)
 		(side->in == &link->requests ? pass_requests : pass_events)(&link->client,
 									    side->in);
 	}
-	return channel_flush(side->in) && channel_flush(side->out) &&
-	       update_interest(&link->sides[0]) && update_interest(&link->sides[1]);
+	if (!channel_flush(side->in) || !channel_flush(side->out))
+		return false;
+	if (link->client.committed && !link->ticks)
+		set_ticking(link, true);
+	return update_interest(&link->sides[0]) && update_interest(&link->sides[1]);
 }
 
 void link_close(struct link *link)
@@ -103,5 +136,6 @@ void link_close(struct link *link)
 		epoll_ctl(link->epoll, EPOLL_CTL_DEL, side->in->from, NULL);
 		close(side->in->from);
 	}
+	file_drop(&link->timer);
 	free(link);
 }

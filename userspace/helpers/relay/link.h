@@ -5,7 +5,8 @@
 
 #include "helpers/relay/client.h"
 
-/* One of a link's two sockets. Its address is what epoll gives back. */
+/* One of a link's two sockets, or with no channels its timer. Its address is what epoll gives back.
+ */
 struct side {
 	struct link *link;
 	struct channel *in, *out;
@@ -13,8 +14,9 @@ struct side {
 };
 
 struct link {
-	int epoll;
-	struct side sides[2];
+	int epoll, timer;
+	bool ticks;
+	struct side sides[2], timer_side;
 	struct client client;
 	struct channel requests, events;
 };

@@ -41,12 +41,8 @@ static struct object *make(struct client *client, uint32_t id, enum kind kind)
 {
 	const struct object *old = object_find(client, id);
 
-	if (id <= DISPLAY_ID || (old && old->kind >= KIND_PRESENTATION))
+	if (id <= DISPLAY_ID || (old && old->kind >= KIND_PRESENTATION && old->kind != KIND_SPARE))
 		return NULL;
-	for (unsigned int i = 0; i < client->spare_count; i++) {
-		if (client->spare[i] == id)
-			client->spare[i] = client->spare[--client->spare_count];
-	}
 	return object_add(client, id, kind);
 }
 
@@ -132,6 +128,11 @@ static void set_cursor(const struct call *call)
 
 	if (cursor)
 		cursor->ignored = true;
+}
+
+static void pong(const struct call *call)
+{
+	surfaces_set_pinged(call->client, 0);
 }
 
 static void get_popup(const struct call *call)
@@ -238,6 +239,7 @@ static const struct rule rules[KIND_COUNT][OPCODES] = {
 	[KIND_POINTER][WL_POINTER_SET_CURSOR] = { 4, .follow = set_cursor },
 	[KIND_WM_BASE][XDG_WM_BASE_GET_XDG_SURFACE] =
 		{ 2, KIND_XDG_SURFACE, .names_surface = true },
+	[KIND_WM_BASE][XDG_WM_BASE_PONG] = { 1, .follow = pong },
 	[KIND_XDG_SURFACE][XDG_SURFACE_GET_TOPLEVEL] = { 1, .makes = KIND_TOPLEVEL },
 	[KIND_XDG_SURFACE][XDG_SURFACE_GET_POPUP] = { 3, .on_surface = get_popup },
 	[KIND_TOPLEVEL][XDG_TOPLEVEL_DESTROY] = { 0, .on_surface = hide },
@@ -246,6 +248,10 @@ static const struct rule rules[KIND_COUNT][OPCODES] = {
 	[KIND_POOL][WL_SHM_POOL_CREATE_BUFFER] =
 		{ 6, KIND_SHM_BUFFER, .follow = create_shm_buffer },
 	[KIND_DMABUF][ZWP_LINUX_DMABUF_V1_CREATE_PARAMS] = { 1, .makes = KIND_PARAMS },
+	[KIND_DMABUF][ZWP_LINUX_DMABUF_V1_GET_DEFAULT_FEEDBACK] =
+		{ 1, .makes = KIND_DMABUF_FEEDBACK },
+	[KIND_DMABUF][ZWP_LINUX_DMABUF_V1_GET_SURFACE_FEEDBACK] =
+		{ 2, .makes = KIND_DMABUF_FEEDBACK },
 	[KIND_PARAMS][ZWP_LINUX_BUFFER_PARAMS_V1_ADD] = { 5, .follow = add_plane },
 	[KIND_PARAMS][ZWP_LINUX_BUFFER_PARAMS_V1_CREATE] = { 4, .follow = create },
 	[KIND_PARAMS][ZWP_LINUX_BUFFER_PARAMS_V1_CREATE_IMMED] =

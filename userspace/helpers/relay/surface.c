@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "helpers/relay/cpu_wait.h"
+#include "helpers/relay/ids.h"
 #include "helpers/relay/surface.h"
 #include "protocols/opcodes.h"
 
@@ -12,16 +14,19 @@
 #define MAX_FRAMES 8192
 /* weston keeps every request of a hidden window, which must not use up the ids. */
 #define MAX_ASKS 4
+#define LATE_ANSWER_NS (2 * NS_PER_MS)
+#define USUAL_PERIOD_NS (NS_PER_S / 60)
 
 struct frame {
 	struct entry entry;
 	struct frame *next;
 	struct acquire acquire;
+	uint64_t commits_before;
+	int64_t cpu_wait_ns;
 	/* Feedback objects that are still to answer. They keep it, as does its surface's queue. */
 	unsigned int asks;
 	bool queued, settled, cached;
-	/* One of its commits could not be asked about, so "discarded" may not be the whole truth.
-	 */
+	/* A commit of it went unasked or unanswered, so "discarded" may not be the whole truth. */
 	bool doubtful;
 };
 
@@ -67,7 +72,8 @@ static void describe(struct client *client, struct surface *surface)
 	struct description *description = &surface->description;
 
 	description->flags = (surface->parent ? WINDOW_IS_SUBSURFACE : 0) |
-			     (client->was_offered ? 0 : WINDOW_GETS_NO_FEEDBACK);
+			     (client->was_offered ? 0 : WINDOW_GETS_NO_FEEDBACK) |
+			     (client->scanout == PS_SCANOUT_TOLD ? 0 : WINDOW_HIDES_SCANOUT);
 	memmove(description->title, root_of(surface)->description.title, JOURNAL_TITLE_SIZE);
 	if (surface->slot >= 0)
 		journal_describe(client->journal, surface->slot, description);
@@ -91,7 +97,7 @@ static void write_entry(struct client *client, const struct surface *surface, st
 	journal_write(client->journal, entry);
 }
 
-static int64_t waiting_since_ns(const struct surface *surface)
+int64_t surface_waiting_since_ns(const struct surface *surface)
 {
 	int64_t commit_ns = surface->first ? surface->first->entry.commit_ns : 0;
 
@@ -103,9 +109,28 @@ static int64_t waiting_since_ns(const struct surface *surface)
 
 static void note_waiting(struct client *client, const struct surface *surface)
 {
-	if (surface->slot >= 0)
-		atomic_store_explicit(&client->journal->windows[surface->slot].waiting_since_ns,
-				      waiting_since_ns(surface), memory_order_relaxed);
+	struct journal_window *window;
+
+	if (surface->slot < 0)
+		return;
+	window = &client->journal->windows[surface->slot];
+	atomic_store_explicit(&window->waiting_since_ns, surface_waiting_since_ns(surface),
+			      memory_order_relaxed);
+	atomic_store_explicit(&window->pinged_ns, client->pinged_ns, memory_order_relaxed);
+}
+
+void surface_note_state(struct client *client, const struct surface *surface, enum entry_kind kind)
+{
+	write_entry(
+		client, surface,
+		&(struct entry){ .kind = kind, .commit_ns = surface_waiting_since_ns(surface) });
+}
+
+void surfaces_set_pinged(struct client *client, int64_t pinged_ns)
+{
+	client->pinged_ns = pinged_ns;
+	for (const struct surface *each = client->surfaces; each; each = each->next)
+		note_waiting(client, each);
 }
 
 static int fence_of_point(const struct client *client, const struct acquire *acquire)
@@ -115,6 +140,24 @@ static int fence_of_point(const struct client *client, const struct acquire *acq
 	if (!timeline || timeline->timeline != acquire->timeline)
 		return -1;
 	return fence_of_timeline(acquire->timeline, acquire->point);
+}
+
+bool surface_is_with_compositor(const struct client *client, const struct surface *surface)
+{
+	struct frame *frame = surface->first;
+
+	if (!frame)
+		return true;
+	if (frame->acquire.sync_file < 0 && frame->acquire.timeline) {
+		int fence = fence_of_point(client, &frame->acquire);
+		bool is_rendered = fence >= 0 && !fence_watch(fence);
+
+		file_drop(&fence);
+		if (!is_rendered)
+			return false;
+	}
+	return !fence_watch(frame->acquire.sync_file) &&
+	       frame->commits_before >= surface->painted_commits;
 }
 
 static int64_t ready_ns(const struct client *client, struct frame *frame)
@@ -155,7 +198,8 @@ static void publish_first(struct client *client, struct surface *surface)
 		settle(client, frame, ENTRY_UNOBSERVED);
 	if (is_window(client, surface))
 		write_entry(client, surface, &frame->entry);
-	surface->hidden &= frame->entry.kind != ENTRY_SHOWN;
+	if (frame->entry.kind == ENTRY_SHOWN && frame->entry.commit_ns > surface->hidden_ns)
+		surface->hidden_ns = surface->probes = 0;
 	surface->first = frame->next;
 	if (!surface->first)
 		surface->last = NULL;
@@ -173,13 +217,11 @@ static void publish(struct client *client, struct surface *surface)
 
 static bool ask(struct client *client, struct surface *surface, struct frame *frame)
 {
-	struct object *feedback;
-	uint32_t id;
+	struct object *feedback = frame->asks < MAX_ASKS ? id_take(client, KIND_FEEDBACK) : NULL;
 
-	if (!client->spare_count || frame->asks == MAX_ASKS)
-		return false;
-	id = client->spare[--client->spare_count];
-	feedback = object_add(client, id, KIND_FEEDBACK);
+	frame->entry.flags &= ~ENTRY_UNASKED;
+	if (!feedback && client->was_offered && frame->asks < MAX_ASKS)
+		frame->entry.flags |= ENTRY_UNASKED;
 	if (!feedback)
 		return false;
 	feedback->surface = surface_get(surface);
@@ -187,7 +229,7 @@ static bool ask(struct client *client, struct surface *surface, struct frame *fr
 	frame->asks++;
 	channel_queue(client->to_server,
 		      &(struct message){ client->presentation, WP_PRESENTATION_FEEDBACK, 2,
-					 (uint32_t[]){ surface->id, id } });
+					 (uint32_t[]){ surface->id, feedback->id } });
 	return true;
 }
 
@@ -204,6 +246,7 @@ static void take_buffer(struct client *client, struct surface *surface, struct f
 		frame->acquire.sync_file = fence_of_point(client, &frame->acquire);
 	else if (!frame->acquire.is_explicit && buffer)
 		frame->acquire.sync_file = fence_of_dmabuf(buffer->dmabuf);
+	fence_watch(frame->acquire.sync_file);
 	if (buffer &&
 	    (buffer->width != description->width || buffer->height != description->height)) {
 		description->width = buffer->width;
@@ -226,11 +269,14 @@ static void add_frame(struct client *client, struct surface *surface, bool cache
 		.entry = { .id = surface->frames,
 			   .asked_ns = still_waits ? surface->asked_ns : surface->waited_from_ns,
 			   .callback_ns = still_waits ? 0 : surface->waited_until_ns,
-			   .commit_ns = client->now_ns },
+			   .commit_ns = client->now_ns,
+			   .relay_waited_ns = surface->relay_waited_ns },
+		.commits_before = surface->commits,
+		.cpu_wait_ns = cpu_wait_last_ns(),
 		.queued = true,
 		.cached = cached,
 	};
-	surface->waited_from_ns = surface->waited_until_ns = 0;
+	surface->waited_from_ns = surface->waited_until_ns = surface->relay_waited_ns = 0;
 	take_buffer(client, surface, frame);
 	*(surface->last ? &surface->last->next : &surface->first) = frame;
 	surface->last = frame;
@@ -291,8 +337,11 @@ void surface_commit(struct client *client, struct surface *surface)
 	if (surface->wants_callback) {
 		surface->last_asking_commit = surface->commits;
 		surface->last_asked_ns = client->now_ns;
+		surface->cpu_wait_ns =
+			surface->asked_ns ? surface->cpu_wait_ns : cpu_wait_last_ns();
 		surface->asked_ns = surface->asked_ns ?: client->now_ns;
 	}
+	client->committed = true;
 	surface->commits++;
 	surface->attached = surface->wants_callback = false;
 	if (cached)
@@ -302,12 +351,24 @@ void surface_commit(struct client *client, struct surface *surface)
 	publish(client, surface);
 }
 
+/* Something came late. It may have been sent in time, if the relay could not run to read it. */
+static void own_up_to_wait(struct surface *surface, int64_t cpu_wait_before_ns)
+{
+	int64_t waited_ns = cpu_wait_read_ns() - cpu_wait_before_ns;
+
+	surface->relay_waited_ns = MAX(surface->relay_waited_ns, waited_ns);
+}
+
 void surface_called_back(struct client *client, const struct object *callback)
 {
 	struct surface *surface = callback->surface;
 
 	if (!surface->asked_ns)
 		return;
+	surface->painted_commits = callback->commits + 1;
+	if (2 * (client->now_ns - surface->asked_ns) > 3 * (surface->period_ns ?: USUAL_PERIOD_NS))
+		own_up_to_wait(surface, surface->cpu_wait_ns);
+	surface->cpu_wait_ns = cpu_wait_last_ns();
 	if (client->now_ns - surface->asked_ns >=
 	    surface->waited_until_ns - surface->waited_from_ns) {
 		surface->waited_from_ns = surface->asked_ns;
@@ -330,10 +391,14 @@ void feedback_answered(struct client *client, struct object *feedback, const str
 		free_if_unused(frame);
 		return;
 	}
+	frame->entry.answer_ns = answer->answer_ns;
 	if (answer->kind == ENTRY_SHOWN) {
+		if (answer->answer_ns - answer->display_ns > LATE_ANSWER_NS)
+			own_up_to_wait(surface, frame->cpu_wait_ns);
+		surface->period_ns = answer->period_ns;
 		frame->entry.display_ns = answer->display_ns;
 		frame->entry.period_ns = answer->period_ns;
-		frame->entry.flags |= answer->flags;
+		frame->entry.flags = (frame->entry.flags & ~ENTRY_UNASKED) | answer->flags;
 		settle(client, frame, ENTRY_SHOWN);
 	} else if (!frame->asks) {
 		settle(client, frame, frame->doubtful ? ENTRY_UNOBSERVED : ENTRY_DISCARDED);
@@ -349,12 +414,11 @@ void feedback_lost(struct client *client, struct object *feedback)
 void surface_hide(struct client *client, struct surface *surface)
 {
 	for (struct surface *each = client->surfaces; each; each = each->next) {
-		if ((each != surface && root_of(each) != surface) || each->hidden || each->slot < 0)
+		if ((each != surface && root_of(each) != surface) || each->hidden_ns ||
+		    each->slot < 0)
 			continue;
-		each->hidden = true;
-		write_entry(client, each,
-			    &(struct entry){ .kind = ENTRY_HIDDEN,
-					     .commit_ns = waiting_since_ns(each) });
+		each->hidden_ns = client->now_ns;
+		surface_note_state(client, each, ENTRY_HIDDEN);
 	}
 }
 
@@ -388,7 +452,8 @@ void surface_set_parent(struct client *client, struct surface *surface, struct s
 
 void surface_close(struct client *client, struct surface *surface)
 {
-	struct entry closed = { .kind = ENTRY_CLOSED, .commit_ns = waiting_since_ns(surface) };
+	struct entry closed = { .kind = ENTRY_CLOSED,
+				.commit_ns = surface_waiting_since_ns(surface) };
 	struct surface **link = &client->surfaces;
 
 	if (surface->closed)

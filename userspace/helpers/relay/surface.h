@@ -26,7 +26,9 @@ struct surface {
 	struct surface *parent;
 	bool synchronised, cached;
 	int outputs;
-	bool hidden;
+	/* When it was said to be out of sight, unless a later commit has been shown; or 0. */
+	int64_t hidden_ns;
+	unsigned int probes;
 
 	/* For the next commit. */
 	bool attached, wants_callback;
@@ -36,6 +38,12 @@ struct surface {
 	/* The commit that asked for the oldest callback still owed; and the latest that asked. */
 	uint64_t commits, last_asking_commit;
 	int64_t asked_ns, last_asked_ns;
+	/* So many commits are known to have been painted. */
+	uint64_t painted_commits;
+	/* Of its last shown frame, or 0. */
+	int64_t period_ns;
+	/* The relay's wait for a CPU: in all, at @asked_ns; and for the next frame's entry. */
+	int64_t cpu_wait_ns, relay_waited_ns;
 	/* The callback that took longest since the last frame. */
 	int64_t waited_from_ns, waited_until_ns;
 
@@ -59,11 +67,19 @@ void surface_commit(struct client *client, struct surface *surface);
 void surface_set_parent(struct client *client, struct surface *surface, struct surface *parent);
 void surface_set_synchronised(struct client *client, struct surface *surface, bool synchronised);
 void surface_set_title(struct client *client, struct surface *surface, const char *title);
+/* Since when the compositor has owed it an answer, or 0. */
+int64_t surface_waiting_since_ns(const struct surface *surface);
+/* Whether that is for a frame that is neither being rendered nor on its way to the display. */
+bool surface_is_with_compositor(const struct client *client, const struct surface *surface);
+/* For the kinds that are no frames. */
+void surface_note_state(struct client *client, const struct surface *surface, enum entry_kind kind);
+void surfaces_set_pinged(struct client *client, int64_t pinged_ns);
 /* Also its subsurfaces, until each is next shown. */
 void surface_hide(struct client *client, struct surface *surface);
 void surface_called_back(struct client *client, const struct object *callback);
 
-/* @answer has the kind, and for ENTRY_SHOWN the display time, the period and flags. */
+/* @answer has the kind and its own time, and for ENTRY_SHOWN the display time, the period and
+ * flags. */
 void feedback_answered(struct client *client, struct object *feedback, const struct entry *answer);
 /* For one that went without an answer. */
 void feedback_lost(struct client *client, struct object *feedback);

@@ -9,6 +9,7 @@
 
 #include "tearing-client.h"
 #include "wayland/wait.h"
+#include "window/join.h"
 
 static void take_clock(void *window, struct wp_presentation *presentation, uint32_t clock)
 {
@@ -24,12 +25,13 @@ static void take_global(void *data, struct wl_registry *registry, uint32_t name,
 	const struct wl_interface *tearing = &wp_tearing_control_manager_v1_interface;
 	struct presentstat_window *window = data;
 
-	(void)version;
+	window->scanout = ps_scanout_after(window->scanout, interface);
 	if (!window->tearing_manager && !strcmp(interface, tearing->name))
 		window->tearing_manager = wl_registry_bind(registry, name, tearing, 1);
 	if (window->presentation || strcmp(interface, wp_presentation_interface.name) != 0)
 		return;
-	window->presentation = wl_registry_bind(registry, name, &wp_presentation_interface, 1);
+	window->presentation = wl_registry_bind(registry, name, &wp_presentation_interface,
+						ps_presentation_version(version));
 	if (window->presentation)
 		wp_presentation_add_listener(window->presentation, &listener, window);
 }

@@ -207,15 +207,31 @@ static void count_refreshes(struct presentstat_window *window, const struct ps_f
 	}
 }
 
+/* Without the module. Gives @frame the period that the times show, if it has none. */
+static bool seems_variable(struct presentstat_window *window, struct ps_frame *frame)
+{
+	int64_t last_ns = window->synced_ns, grid_ns;
+
+	window->synced_ns = frame->synced ? frame->facts.display_ns : 0;
+	if (!last_ns || !frame->synced)
+		return !frame->period_ns;
+	grid_ns = ps_cadence_add(&window->cadence, frame->facts.display_ns - last_ns,
+				 frame->period_ns);
+	frame->period_ns = frame->period_ns ?: grid_ns;
+	/* One frame time is too few, as after a move to another display. */
+	return !grid_ns && (!frame->period_ns || window->cadence.measured >= PS_CADENCE_KEPT / 2);
+}
+
 /* Moves the window, its grid and its count of refreshes to a frame that was shown at @place. */
-static void arrive(struct presentstat_window *window, const struct ps_frame *frame,
+static void arrive(struct presentstat_window *window, struct ps_frame *frame,
 		   const struct ps_place *place)
 {
+	bool variable = place->card ? place->variable : seems_variable(window, frame);
+
 	if (has_moved(window, frame, place))
 		move(window, frame, place);
 	window->place.output = frame->output;
-	/* A compositor gives no period where frames keep to none. */
-	ps_grid_set_variable(&window->grid, place->card ? place->variable : !frame->period_ns);
+	ps_grid_set_variable(&window->grid, variable);
 	count_refreshes(window, frame, place);
 }
 
@@ -280,9 +296,9 @@ static int take_feedback(const void *unused, void *proxy, uint32_t opcode,
 			presentstat_now_ns());
 	frame->period_ns = ps_feedback_period_ns(arguments[3].u);
 	frame->synced = arguments[6].u & WP_PRESENTATION_FEEDBACK_KIND_VSYNC;
-	frame->facts.flags = arguments[6].u & WP_PRESENTATION_FEEDBACK_KIND_ZERO_COPY ?
-				     PRESENTSTAT_WINDOW_FRAME_DIRECT :
-				     0;
+	if ((arguments[6].u & WP_PRESENTATION_FEEDBACK_KIND_ZERO_COPY) &&
+	    frame->window->scanout != PS_SCANOUT_ALWAYS_FLAGGED)
+		frame->facts.flags = PRESENTSTAT_WINDOW_FRAME_DIRECT;
 	frame->answer = frame->facts.display_ns > frame->facts.present_ns ?
 				PRESENTSTAT_OUTCOME_SHOWN :
 				PRESENTSTAT_OUTCOME_UNOBSERVED;

@@ -11,6 +11,8 @@
 #include "pacing/pacer.h"
 #include "kms/deadlock.h"
 #include "presentation-client.h"
+#include "window/cadence.h"
+#include "window/scanout.h"
 
 #define PS_MAX_CARDS 16
 /* One for the frame's commit, and the rest for commits with no buffer. */
@@ -67,6 +69,10 @@ struct presentstat_window {
 	/* What is made through it has its events on that queue. */
 	struct wl_display *own_display;
 	struct wp_presentation *presentation;
+	enum ps_scanout scanout;
+	struct ps_cadence cadence;
+	/* Of the last frame that was synced, or 0. */
+	int64_t synced_ns;
 	struct wp_tearing_control_manager_v1 *tearing_manager;
 	int timer_fd, wake_fd;
 	struct presentstat *cards[PS_MAX_CARDS];

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
   'analysis-properties', 'analysis-sent', 'analysis', 'laws', 'lines', 'schedule', 'reader-fuzz', 'text',
-  'thresholds', 'top', 'track', 'view-plot', 'views', 'windows',
+  'thresholds', 'top', 'track', 'view-plot', 'views', 'windows', 'desktops',
 ]
   test_programs += executable(name, name + '.c', kwargs: inside_command)
 endforeach

@@ -226,6 +226,25 @@ static void a_compositor_keeps_a_window_waiting_three_times_in_a_minute(UNUSED v
 	}
 }
 
+static void hiding_is_half_a_second_of_answers(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		struct event held = scene_event(EVENT_WINDOW_STATE);
+
+		scene_open(NULL, NULL, (struct scope){}, 10 * NS_PER_MS);
+		scene.of_window = true;
+		move(1);
+		held.state = (struct window_state){ WINDOW_HELD_BACK, scene.now_ns };
+		for (int i = 1; i <= 5; i++) {
+			held.time_ns = scene.now_ns + (99 + over) * NS_PER_MS * i;
+			scene_add(held);
+		}
+		keep_waiting(1000);
+		move(1);
+		assert_int_equal(judge(), over ? HEALTH_SMOOTH : HEALTH_UNEVEN);
+	}
+}
+
 /* Tiny hitches, with so many seconds before each. The list ends with 0. */
 static enum health judge_ticks(const double *gaps_s)
 {
@@ -452,6 +471,7 @@ int main(void)
 		cmocka_unit_test(judder_is_16_cycles_of_up_to_12_frames),
 		cmocka_unit_test(a_freeze_is_up_to_2_s_with_four_times_the_motion_on_each_side),
 		cmocka_unit_test(a_compositor_keeps_a_window_waiting_three_times_in_a_minute),
+		cmocka_unit_test(hiding_is_half_a_second_of_answers),
 		cmocka_unit_test(clockwork_is_five_hitches_and_most_of_their_spacings_alike),
 		cmocka_unit_test(repeats_under_4_ms_are_at_worst_uneven),
 		cmocka_unit_test(a_rate_that_drifts_is_a_slowdown_only_past_30_ms),

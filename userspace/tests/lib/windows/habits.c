@@ -12,11 +12,13 @@
 
 static struct window window;
 static pid_t compositor;
+/* With NULL, the compositor keeps time by itself. */
+static char *display = "kms";
 
 static bool start(const char *habit)
 {
 	char *const arguments[] = { "/run/build/tests/fixtures/windows/compositor", "scripted",
-				    (char *)habit, "kms", NULL };
+				    (char *)habit, display, NULL };
 	posix_spawn_file_actions_t quiet;
 
 	setenv("XDG_RUNTIME_DIR", "/tmp", 1);
@@ -33,6 +35,7 @@ static bool start(const char *habit)
 static int stop(void **state)
 {
 	(void)state;
+	display = "kms";
 	window_close(&window);
 	kill(compositor, SIGKILL);
 	waitpid(compositor, NULL, 0);
@@ -90,6 +93,19 @@ static void a_predicted_time_is_only_reported(void **state)
 	(void)state;
 	assert_true(start("gamescope"));
 	assert_bits_set(show(1).flags, PRESENTSTAT_SAMPLE_REPORTED);
+	/* It calls every frame zero-copy. */
+	assert_bits_clear(wait_for(1).flags, PRESENTSTAT_WINDOW_FRAME_DIRECT);
+}
+
+static void a_fixed_rate_is_not_taken_for_a_variable_one(void **state)
+{
+	struct presentstat_vblank vblank;
+
+	(void)state;
+	display = NULL;
+	assert_true(start("mutter"));
+	assert_bits_set(show(1).flags, PRESENTSTAT_SAMPLE_REPORTED);
+	assert_ok(presentstat_window_wait_for_vblank(window.statistics, FOREVER, &vblank));
 }
 
 static void a_time_in_the_future_is_refused(void **state)
@@ -103,7 +119,7 @@ static void a_time_in_the_future_is_refused(void **state)
 static void a_frame_outlives_an_empty_commit_if_it_is_named_again(void **state)
 {
 	(void)state;
-	assert_true(start("kwin"));
+	assert_true(start("wlroots"));
 	show(1);
 	commit(2);
 	assert_ok(presentstat_window_present(window.statistics, 2));
@@ -137,6 +153,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_teardown(a_compositor_with_no_feedback_is_refused, stop),
+		cmocka_unit_test_teardown(a_fixed_rate_is_not_taken_for_a_variable_one, stop),
 		cmocka_unit_test_teardown(of_two_frames_that_are_both_called_shown_one_was, stop),
 		cmocka_unit_test_teardown(a_predicted_time_is_only_reported, stop),
 		cmocka_unit_test_teardown(a_time_in_the_future_is_refused, stop),

@@ -2,6 +2,7 @@
 /* What the relay asks of the compositor, and writes in its journal. */
 #include <presentstat.h>
 
+#include "helpers/relay/probe.h"
 #include "wire.h"
 
 #define OTHER FREE_ID
@@ -88,19 +89,118 @@ static void after_one_round_trip_the_first_frame_is_unobserved(UNUSED void **sta
 	wire_connect(1);
 	REQUEST(SURFACE, 3, OTHER);
 	assert_int_equal(commit(SURFACE, true), 0);
-	expect(ENTRY_UNOBSERVED, 1);
+	assert_int_equal(expect(ENTRY_UNOBSERVED, 1).flags, ENTRY_UNASKED);
 	EVENT(OTHER, 0, 0);
 	EVENT(1, 1, OTHER);
 	assert_int_equal(wire_drain(wire.client), 1);
 	assert_int_equal(commit(SURFACE, true), OTHER);
 }
 
-static void only_sixteen_ids_are_kept_spare(UNUSED void **state)
+/* Returns how many of them the client got back. */
+static int free_ids(uint32_t first, uint32_t count)
 {
-	wire_connect(17);
-	REQUEST(1, 0, OTHER);
-	EVENT(1, 1, OTHER);
-	assert_int_equal(wire_drain(wire.client), 1);
+	int returned = 0;
+
+	for (uint32_t id = first; id < first + count; id++) {
+		REQUEST(1, 0, id);
+		EVENT(1, 1, id);
+		wire_drain(wire.server);
+		returned += wire_drain(wire.client);
+	}
+	return returned;
+}
+
+static void enough_ids_are_kept_spare_for_a_long_freeze(UNUSED void **state)
+{
+	wire_connect(1);
+	assert_int_equal(free_ids(1000, 513), 1);
+	for (int i = 0; i < 512; i++)
+		assert_true(commit(SURFACE, true));
+}
+
+/* Returns whether there will be another. */
+static bool tick(void)
+{
+	bool goes_on;
+
+	wire.link->client.now_ns = presentstat_now_ns() + TICK_NS;
+	goes_on = probe_tick(&wire.link->client);
+	assert_true(channel_flush(&wire.link->requests));
+	return goes_on;
+}
+
+static void an_id_that_the_compositor_never_frees_is_replaced(UNUSED void **state)
+{
+	wire_connect(2);
+	for (uint32_t id = 1; id <= 2 * MAX_BORROWED; id++) {
+		EVENT(commit(SURFACE, true), 2);
+		expect(ENTRY_DISCARDED, id);
+		assert_int_equal(free_ids(1000 + id, 1), 0);
+		if (!(id % 100))
+			tick();
+	}
+}
+
+/* Returns whether the relay sent one. */
+static bool answer_probe(void)
+{
+	uint32_t words[2048];
+
+	tick();
+	if (!wire_hear(wire.server, words))
+		return false;
+	assert_true(words[0] == 1 && words[1] == 0);
+	tick();
+	assert_int_equal(wire_drain(wire.server), 0);
+	EVENT(words[2], 0, 0);
+	EVENT(1, 1, words[2]);
+	return true;
+}
+
+static void a_compositor_that_keeps_a_window_waiting_is_probed_a_few_times(UNUSED void **state)
+{
+	uint32_t feedback;
+
+	wire_connect(5);
+	present(commit(SURFACE, true), 1);
+	expect(ENTRY_SHOWN, 1);
+	assert_false(answer_probe());
+	assert_false(tick());
+	for (int id = 2; id < 4; id++) {
+		feedback = commit(SURFACE, true);
+		/* At least so long. */
+		usleep(TICK_NS / NS_PER_US);
+		while (answer_probe())
+			assert_true(expect(ENTRY_HELD_BACK, 0).commit_ns);
+		assert_false(tick());
+		present(feedback, id);
+		expect(ENTRY_SHOWN, id);
+	}
+	assert_int_equal(wire.read, 3 + 2 * 8);
+	assert_int_equal(wire_drain(wire.client), 0);
+}
+
+static void a_frame_that_was_painted_is_not_held_back(UNUSED void **state)
+{
+	wire_connect(5);
+	present(commit(SURFACE, true), 1);
+	REQUEST(SURFACE, 3, OTHER);
+	commit(SURFACE, true);
+	EVENT(OTHER, 0, 0);
+	assert_false(answer_probe());
+}
+
+static void a_ping_is_noted_until_its_pong(UNUSED void **state)
+{
+	const struct journal_window *window;
+
+	wire_connect(5);
+	present(commit(SURFACE, true), 1);
+	window = &wire.journal->windows[expect(ENTRY_SHOWN, 1).slot];
+	EVENT(WM_BASE, 0, 7);
+	assert_true(window->pinged_ns);
+	REQUEST(WM_BASE, 3, 7);
+	assert_false(window->pinged_ns);
 }
 
 static void an_empty_commit_does_not_lose_the_frame(UNUSED void **state)
@@ -221,6 +321,8 @@ static void a_synchronised_subsurface_is_committed_by_its_parent(UNUSED void **s
 
 static void a_window_that_leaves_the_screen_is_hidden(UNUSED void **state)
 {
+	uint32_t feedback;
+
 	wire_connect(5);
 	EVENT(SURFACE, 0, 55);
 	EVENT(SURFACE, 0, 56);
@@ -233,15 +335,21 @@ static void a_window_that_leaves_the_screen_is_hidden(UNUSED void **state)
 	expect(ENTRY_HIDDEN, 0);
 	present(commit(SURFACE, true), 2);
 	expect(ENTRY_SHOWN, 2);
+	feedback = commit(SURFACE, true);
 	EVENT(TOPLEVEL, 0, 0, 0, 8, 4, 9);
 	expect(ENTRY_HIDDEN, 0);
+	present(feedback, 3);
+	expect(ENTRY_SHOWN, 3);
+	EVENT(TOPLEVEL, 0, 0, 0, 8, 4, 9);
+	expect_no_more();
 }
 
 static void a_reused_id_is_another_window(UNUSED void **state)
 {
 	uint32_t numbers[2 * JOURNAL_WINDOWS];
 
-	wire_connect(17);
+	wire_connect(1);
+	free_ids(1000, 512);
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
 		REQUEST(COMPOSITOR, 0, OTHER);
 		present(commit(OTHER, true), 1);
@@ -287,7 +395,11 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(a_frame_is_asked_about_and_the_client_hears_nothing),
 		TEST(after_one_round_trip_the_first_frame_is_unobserved),
-		TEST(only_sixteen_ids_are_kept_spare),
+		TEST(enough_ids_are_kept_spare_for_a_long_freeze),
+		TEST(an_id_that_the_compositor_never_frees_is_replaced),
+		TEST(a_compositor_that_keeps_a_window_waiting_is_probed_a_few_times),
+		TEST(a_frame_that_was_painted_is_not_held_back),
+		TEST(a_ping_is_noted_until_its_pong),
 		TEST(an_empty_commit_does_not_lose_the_frame),
 		TEST(a_frame_that_could_not_be_asked_about_again_is_not_called_discarded),
 		TEST(frames_are_written_in_order),

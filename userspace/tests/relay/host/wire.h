@@ -69,6 +69,9 @@ static inline int wire_open(UNUSED void **state)
 	wire.read = 0;
 	wire.journal = journal_create(SOURCE_WAYLAND, -1, &wire.journal_fd);
 	wire.link = link_open(wire.epoll, wire.journal, client[1], server[1]);
+	/* Time passes only when a test says so. */
+	if (wire.link)
+		wire.link->ticks = true;
 	return !wire.link;
 }
 

@@ -42,13 +42,18 @@ measure() {
 	as_user presentstat run -o run.jsonl -- "$@"
 }
 
-# beside_animation FAULT: measures a window while that function is called with its pid.
+# beside_animation FAULT FRAMES: measures a window while that function is called with its pid.
 beside_animation() {
+	as_user window -t neighbour &
+	measure_during "$@"
+}
+
+# measure_during FAULT FRAMES [OPTIONS]
+measure_during() {
 	local pid
 	pause 0
-	mkfifo -m 666 said
-	as_user window -t neighbour &
-	as_user presentstat run -o run.jsonl -- sh -c 'echo $$; exec window -w -n $0' "$2" >said &
+	[ -p said ] || mkfifo -m 666 said
+	as_user presentstat run -f -o run.jsonl -- sh -c 'echo $$; exec window -w -n $0' "${*:2}" >said &
 	{
 		read -r pid
 		read -r _
@@ -93,6 +98,51 @@ stop_compositor() {
 	beside_animation stop_compositor 220
 	report_says run.jsonl ".missed.compositor >= 30 and .missed.compositor >= $share * (.missed | add)"' and
 		.missed.app == 0 and (.verdict | test("The compositor delayed"))' --from "$from"
+}
+
+# These loop as Mesa's FIFO does, as a driver that waits for feedback, and on frame callbacks.
+loops=('-a 3' '-a 1' '')
+
+cover() {
+	local seconds
+	for seconds in 1 5; do
+		pause 1
+		(as_user timeout $seconds window -c) || true
+	done
+}
+
+@test "a window that is covered for 1 s and 5 s has no hitch for it" {
+	[[ $DESKTOP == @(kwin|mutter) ]] || skip "it goes on showing a covered window"
+	as_user window -c -n 30
+	for loop in "${loops[@]}"; do
+		measure_during cover 700 "$loop"
+		cp run.jsonl "$VM_OUT/cover$loop.jsonl"
+	done
+}
+
+@test "a window that is minimised for 1 s or 5 s has no hitch for it" {
+	[[ $DESKTOP == @(kwin|mutter) ]] || skip "it cannot minimise"
+	for loop in "${loops[@]}"; do
+		for seconds in 1 5; do
+			as_user presentstat run -f -o run.jsonl --duration $((4 + seconds))s -- window -m 170 $loop
+			cp run.jsonl "$VM_OUT/min$seconds$loop.jsonl"
+		done
+	done
+}
+
+stop_compositor_for_long() {
+	stop_compositor
+	pause 0.3
+	kill -STOP "$compositor_pid"
+	pause 1
+	kill -CONT "$compositor_pid"
+}
+
+@test "a stopped compositor alone is at fault, whatever the program waits for" {
+	for loop in "${loops[@]}"; do
+		measure_during stop_compositor_for_long 400 "$loop"
+		cp run.jsonl "$VM_OUT/stop$loop.jsonl"
+	done
 }
 
 # Five times, for 200 ms each, nothing else can run.

@@ -48,6 +48,7 @@ is_the_truth() {
 	play wlroots -n 60 -e
 	is_the_truth
 	all_joined run.jsonl 60
+	report_says run.jsonl '.direct_frames == 60'
 }
 
 @test "as mutter: refreshes are DRM's, not the compositor's own" {
@@ -55,10 +56,10 @@ is_the_truth() {
 	is_the_truth
 }
 
-@test "as KWin: refreshes are counted though the compositor gives 0, and direct scanout is told" {
+@test "as KWin: refreshes are counted though the compositor gives 0, and direct scanout is unknown" {
 	play kwin -n 60
 	is_the_truth
-	report_says run.jsonl '.direct_frames == 60 and .times == "exact"'
+	report_says run.jsonl '.direct_frames == null and .times == "exact"'
 }
 
 @test "as Hyprland: a frame that is answered a flip too soon is never called exact" {
@@ -72,7 +73,66 @@ is_the_truth() {
 @test "as gamescope: predicted times are kept, and called reported" {
 	play gamescope -n 60
 	awk '{ printf "%d %.0f\n", $1, $2 + 300 }' truth | diff - <(shown run.jsonl)
-	report_says run.jsonl '.times == "reported" and any(.notes[]; test("match no flip"))'
+	report_says run.jsonl '.times == "reported" and any(.notes[]; test("match no flip"))
+		and .direct_frames == null'
+}
+
+@test "as gamescope: measuring goes on, though it frees no feedback that it discards" {
+	play gamescope -n 1500 -b -f >/dev/null
+	report_says run.jsonl '.dropped >= 745 and .unobserved <= 2'
+}
+
+# during WAIT ACTION OPTION...: does that to the compositor three times, once the window is running.
+during() {
+	pause 0
+	mkfifo said
+	presentstat run -f -o run.jsonl -- window -w "${@:3}" >said &
+	{
+		read -r _
+		for _ in 1 2 3; do
+			kill "-$2" "$compositor"
+			pause "$1"
+			kill "-${2/STOP/CONT}" "$compositor"
+			pause 1.2
+		done
+		read -r _
+	} <said
+	wait $!
+	rm said
+}
+
+@test "as mutter: a covered window is nobody's fault, whatever its program waits for" {
+	play mutter -n 30
+	for loop in '' '-a 1' '-p 60'; do
+		# shellcheck disable=SC2086
+		during 1 USR1 -n 500 $loop
+		report_says run.jsonl '.health == "smooth" and (.missed | add) == 0 and .pauses == 0
+			and (.hidden_s - 3 | fabs) < 0.3 and any(.notes[]; test("covered or minimised"))'
+	done
+}
+
+@test "a player on a timer, which frees few ids, still has every freeze of its compositor" {
+	play mutter -n 30
+	for seconds in 0.2 0.28; do
+		during $seconds STOP -n 500 -p 60
+		report_says run.jsonl '.health == "stuttering" and .cadence_breaks == 3 and .missed.app == 0
+			and .missed.compositor >= 150 * '$seconds' and any(.notes[]; test("object id"))'
+	done
+}
+
+@test "a quota on the program and its relay is not the compositor's fault" {
+	[ -e /proc/self/schedstat ] || skip "this kernel has no CONFIG_SCHED_INFO"
+	play mutter -n 30
+	mkdir cgroup
+	mount -t cgroup2 none cgroup
+	echo +cpu >cgroup/cgroup.subtree_control
+	mkdir cgroup/game
+	echo '130000 200000' >cgroup/game/cpu.max
+	# shellcheck disable=SC2016
+	presentstat record -f -o run.jsonl -- sh -c 'echo $$ >cgroup/game/cgroup.procs
+		exec presentstat run -- sh -c "while :; do :; done & window -n 150; kill \$!" 2>/dev/null'
+	umount cgroup
+	report_says run.jsonl '.missed.cpu >= 20 and .missed.compositor <= .missed.cpu / 10'
 }
 
 late_fences_are_the_gpus() {
@@ -90,4 +150,15 @@ late_fences_are_the_gpus() {
 
 @test "a late point of explicit sync is the GPU's fault" {
 	late_fences_are_the_gpus mutter -x
+}
+
+@test "for explicit sync the relay opens the compositor's GPU, and no other" {
+	modprobe -a vgem virtio_gpu
+	play mutter -x -n 5
+	presentstat run -- window -x -w >said 3>&- &
+	await grep -q ready said
+	[ "$(readlink "/proc/$(pgrep -nx presentstat-rel)"/fd/* | grep /dev/dri)" = \
+		"/dev/dri/$(basename /sys/bus/pci/drivers/virtio-pci/*/drm/renderD*)" ]
+	kill $!
+	wait $! || true
 }
