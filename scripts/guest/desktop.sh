@@ -65,7 +65,9 @@ start_mutter_desktop() {
 	mkdir -p /run/udev/{data,tags/seat}
 	printf '%s\n' I:1 G:seat Q:seat V:1 >/run/udev/data/c226:0
 	touch /run/udev/tags/seat/c226:0
-	GSETTINGS_BACKEND=memory mutter --wayland --no-x11 &>"$VM_OUT/desktop.log" 3>&- &
+	# In software, each frame of a window's animation takes a tenth of a second.
+	MUTTER_DEBUG_DISABLE_ANIMATIONS=1 GSETTINGS_BACKEND=memory mutter --wayland --no-x11 \
+		&>"$VM_OUT/desktop.log" 3>&- &
 	await_desktop "$XDG_RUNTIME_DIR/wayland-0"
 }
 

@@ -35,7 +35,12 @@ void sight_add_frame(struct sight *sight, const struct present *frame)
 
 int64_t sight_presumed_ns(const struct sight *sight, const struct present *shown)
 {
-	if (!is_long(sight))
+	struct sight whole = *sight;
+
+	/* The answer that shows a frame ends the stretch, and is a part of it. */
+	if (shown && sight->from_ns)
+		sight_hear(&whole, sight->from_ns, shown->display_ns);
+	if (!is_long(&whole))
 		return UNKNOWN;
 	/* A compositor also goes on answering while a commit of its own is stuck. */
 	if (shown && is_known(shown->route.prior_submit_ns) &&

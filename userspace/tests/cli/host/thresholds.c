@@ -235,11 +235,11 @@ static void hiding_is_half_a_second_of_answers(UNUSED void **state)
 		scene.of_window = true;
 		move(1);
 		held.state = (struct window_state){ WINDOW_HELD_BACK, scene.now_ns };
-		for (int i = 1; i <= 5; i++) {
-			held.time_ns = scene.now_ns + (99 + over) * NS_PER_MS * i;
+		for (int i = 1; i <= 3; i++) {
+			held.time_ns = scene.now_ns + 100 * NS_PER_MS * i;
 			scene_add(held);
 		}
-		keep_waiting(1000);
+		keep_waiting(over ? 500 : 490);
 		move(1);
 		assert_int_equal(judge(), over ? HEALTH_SMOOTH : HEALTH_UNEVEN);
 	}

@@ -103,29 +103,55 @@ stop_compositor() {
 # These loop as Mesa's FIFO does, as a driver that waits for feedback, and on frame callbacks.
 loops=('-a 3' '-a 1' '')
 
-cover() {
-	local seconds
-	for seconds in 1 5; do
-		pause 1
-		(as_user timeout $seconds window -c) || true
-	done
+# It is started beforehand, since the clock leaps while a program is loaded.
+prepare_cover() {
+	$user window -c 3>&- &
+	cover=$!
+	await grep -q '^State:.T' "/proc/$cover/status"
 }
 
-@test "a window that is covered for 1 s and 5 s has no hitch for it" {
-	[[ $DESKTOP == @(kwin|mutter) ]] || skip "it goes on showing a covered window"
-	as_user window -c -n 30
+cover_for_seconds() {
+	pause 1
+	kill -CONT "$cover"
+	pause "$seconds"
+	kill -KILL "$cover"
+}
+
+# once_open FILTER: of the time from the 30th frame. In software, a window is slow to open.
+once_open() {
+	report_says run.jsonl "$1" --from "$(jq -s '.[0].start_ns as $start
+		| map(select(.type == "window_frame" and .outcome == "shown"))[30].display_ns - $start
+		| . / 1e6 | floor' run.jsonl)ms"
+}
+
+no_hitch='.health == "smooth" and .pauses == 0 and .cadence_breaks == 0 and (.missed | add) == 0'
+
+@test "a window that is covered for 1 s or 5 s has no hitch for it" {
+	[[ $DESKTOP == @(kwin|mutter) ]] || skip "it is for the compositors of GNOME and KDE"
+	prepare_cover
+	seconds=1 cover_for_seconds
 	for loop in "${loops[@]}"; do
-		measure_during cover 700 "$loop"
-		cp run.jsonl "$VM_OUT/cover$loop.jsonl"
+		for seconds in 1 5; do
+			prepare_cover
+			measure_during cover_for_seconds $((240 + 60 * seconds)) "$loop"
+			if [ "$DESKTOP" = kwin ]; then
+				# It goes on showing the window, and may miss a refresh as it opens the cover.
+				once_open '.pauses == 0 and .missed.app == 0 and (.missed | add) < 6'
+			else
+				once_open "$no_hitch and .hidden_s > $seconds - 0.3"
+			fi
+		done
 	done
 }
 
 @test "a window that is minimised for 1 s or 5 s has no hitch for it" {
 	[[ $DESKTOP == @(kwin|mutter) ]] || skip "it cannot minimise"
+	as_user presentstat run --duration 3s -- window -m 30
 	for loop in "${loops[@]}"; do
 		for seconds in 1 5; do
-			as_user presentstat run -f -o run.jsonl --duration $((4 + seconds))s -- window -m 170 $loop
-			cp run.jsonl "$VM_OUT/min$seconds$loop.jsonl"
+			# shellcheck disable=SC2086
+			as_user presentstat run -f -o run.jsonl --duration $((3 + seconds))s -- window -m 170 $loop
+			once_open "$no_hitch"
 		done
 	done
 }
@@ -141,7 +167,8 @@ stop_compositor_for_long() {
 @test "a stopped compositor alone is at fault, whatever the program waits for" {
 	for loop in "${loops[@]}"; do
 		measure_during stop_compositor_for_long 400 "$loop"
-		cp run.jsonl "$VM_OUT/stop$loop.jsonl"
+		once_open '.hidden_s == 0 and .pauses == 1 and .worst_pauses[0].waited_for == "compositor"
+			and all(.worst_cadence_breaks[].missed; add == .compositor and .compositor >= 6)'
 	done
 }
 
