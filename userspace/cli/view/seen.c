@@ -363,7 +363,7 @@ static void say_why_not_judged(struct clauses *clauses)
 	if (summary->too_much_missing && clauses->motion->unknown_ns && summary->moving_s)
 		say(next(clauses), "it ran at %.*g fps where it was seen", RATE(summary->fps));
 	else if (summary->too_much_missing)
-		say(next(clauses), !summary->lost ? "the fate of too many frames is unknown" :
+		say(next(clauses), !summary->lost ? "too few of its frames were seen" :
 						    "too much of the recording is missing");
 	else if (summary->moving_s)
 		say(next(clauses), "the picture moved for only %s",

@@ -12,7 +12,7 @@
 #define MAX_DEPTH 16
 /* Of one connection, that wait for an answer or behind a frame that does. */
 #define MAX_FRAMES 8192
-/* weston keeps every request of a hidden window, which must not use up the ids. */
+/* weston keeps every request of a hidden window, so past this one gets at most half the ids. */
 #define MAX_ASKS 4
 #define LATE_ANSWER_NS (2 * NS_PER_MS)
 #define USUAL_PERIOD_NS (NS_PER_S / 60)
@@ -217,10 +217,12 @@ static void publish(struct client *client, struct surface *surface)
 
 static bool ask(struct client *client, struct surface *surface, struct frame *frame)
 {
-	struct object *feedback = frame->asks < MAX_ASKS ? id_take(client, KIND_FEEDBACK) : NULL;
+	struct object *feedback = frame->asks < MAX(MAX_ASKS, client->spare_count) ?
+					  id_take(client, KIND_FEEDBACK) :
+					  NULL;
 
 	frame->entry.flags &= ~ENTRY_UNASKED;
-	if (!feedback && client->was_offered && frame->asks < MAX_ASKS)
+	if (!feedback && client->was_offered)
 		frame->entry.flags |= ENTRY_UNASKED;
 	if (!feedback)
 		return false;

@@ -113,7 +113,7 @@ static int free_ids(uint32_t first, uint32_t count)
 static void enough_ids_are_kept_spare_for_a_long_freeze(UNUSED void **state)
 {
 	wire_connect(1);
-	assert_int_equal(free_ids(1000, 513), 1);
+	assert_int_equal(free_ids(1000, 1000), 1000 - 512);
 	for (int i = 0; i < 512; i++)
 		assert_true(commit(SURFACE, true));
 }
@@ -349,7 +349,7 @@ static void a_reused_id_is_another_window(UNUSED void **state)
 	uint32_t numbers[2 * JOURNAL_WINDOWS];
 
 	wire_connect(1);
-	free_ids(1000, 512);
+	free_ids(1000, 1000);
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
 		REQUEST(COMPOSITOR, 0, OTHER);
 		present(commit(OTHER, true), 1);

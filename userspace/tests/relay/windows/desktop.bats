@@ -215,6 +215,23 @@ hog_cpu() {
 	report_says run.jsonl '.comm == "mpv" and (.title | test("testsrc2"))'
 }
 
+@test "mpv, which goes on drawing, loses none of its compositor's freezes" {
+	pause 0
+	as_user presentstat run -o run.jsonl -- mpv --no-config --vo=wlshm --profile=sw-fast --ao=null \
+		--term-status-msg='at ${=time-pos}' --frames=200 av://lavfi:testsrc2=size=160x120:rate=24 \
+		&>said &
+	await grep -q 'at 1\.' said
+	for _ in 1 2 3; do
+		kill -STOP "$compositor_pid"
+		pause 0.9
+		kill -CONT "$compositor_pid"
+		pause 1
+	done
+	wait $!
+	report_says run.jsonl '.health == "stuttering" and .unobserved <= 4 and .hidden_s == 0
+		and ([.worst_cadence_breaks[].missed | select(.compositor >= 45)] | length) == 3'
+}
+
 @test "every shown frame of an EGL client joins its record" {
 	measure sh -c 'stdbuf -oL weston-simple-egl | grep -m 1 frames'
 	all_joined run.jsonl 30
