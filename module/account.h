@@ -11,7 +11,7 @@ struct ps_account;
 /**
  * struct ps_grant - an open file, as its opener's account knows it
  * @account: the opener's
- * @link: in the account's list
+ * @link: in the list of those that are revocable
  * @file: the file
  * @revocable: a change to the node's permissions can take its access away
  * @denied: its opener could not open the node now
@@ -26,12 +26,14 @@ struct ps_grant {
 	void (*set_denied)(struct ps_grant *grant, bool denied);
 };
 
+int ps_grants_init(void);
+void ps_grants_exit(void);
+
 /* Both give -EDQUOT at the user's limit. */
 int ps_grant_open(struct ps_grant *grant, struct file *file,
 		  void (*set_denied)(struct ps_grant *grant, bool denied));
 int ps_grant_add_waiter(struct ps_grant *grant);
 
-bool ps_grant_could_open_again(const struct ps_grant *grant);
 void ps_grant_remove_waiter(struct ps_grant *grant);
 void ps_grant_close(struct ps_grant *grant);
 

@@ -79,9 +79,6 @@ static int ps_reopen(const struct ps_grant *grant, void __user *argument)
 		return -EINVAL;
 	if (!(file->f_mode & FMODE_READ))
 		return -EBADF;
-	/* Or a chain of new files would stay ahead of every review. */
-	if (grant->revocable && !ps_grant_could_open_again(grant))
-		return -EACCES;
 
 	fd = get_unused_fd_flags(O_CLOEXEC);
 	if (fd < 0)
@@ -98,13 +95,18 @@ static int ps_reopen(const struct ps_grant *grant, void __user *argument)
 	return fd;
 }
 
-/* Sizes are constants in each use, which keeps the copies short. */
+/*
+ * Sizes are constants in each use, which keeps the copies short. Access is checked
+ * again after the handler: a caller can stall in the first copy until it has lost it.
+ */
 #define PS_CALL(handler, type, command, reader, user) ({				\
 	struct type __arg;								\
 	long __ret = -EFAULT;								\
 											\
 	if (!(_IOC_DIR(command) & _IOC_WRITE) || !copy_from_user(&__arg, user, sizeof(__arg))) \
 		__ret = handler(reader, &__arg);					\
+	if (ps_reader_is_denied(reader))						\
+		__ret = -EACCES;							\
 	if (!__ret && (_IOC_DIR(command) & _IOC_READ) &&				\
 	    copy_to_user(user, &__arg, sizeof(__arg)))					\
 		__ret = -EFAULT;							\

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
 
+#include "account.h"
 #include "chardev.h"
 #include "device.h"
 #include "hooks.h"
@@ -11,9 +12,12 @@ static int __init ps_init(void)
 {
 	int ret;
 
-	ret = ps_chardev_init();
+	ret = ps_grants_init();
 	if (ret)
 		return ret;
+	ret = ps_chardev_init();
+	if (ret)
+		goto err_grants;
 	ret = ps_hooks_init();
 	if (ret)
 		goto err_chardev;
@@ -26,6 +30,8 @@ err_hooks:
 	ps_hooks_exit();
 err_chardev:
 	ps_chardev_exit();
+err_grants:
+	ps_grants_exit();
 	return ret;
 }
 
@@ -34,6 +40,7 @@ static void __exit ps_exit(void)
 	ps_devices_exit();
 	ps_hooks_exit();
 	ps_chardev_exit();
+	ps_grants_exit();
 }
 
 module_init(ps_init);

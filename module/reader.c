@@ -171,7 +171,7 @@ static u64 ps_peek_stream(struct ps_reader *reader, struct ps_stream *stream)
 	struct pid_namespace *ns = task_active_pid_ns(current);
 	struct ps_lookup seen;
 
-	if (!ps_is_followed(reader, stream))
+	if (!ps_is_followed(reader, stream) || ps_reader_is_denied(reader))
 		return 0;
 
 	for (;; stream->next++) {
@@ -206,6 +206,9 @@ static u64 ps_peek(struct ps_reader *reader)
 	for (i = 0; i < ps_stream_count(reader->card); i++) {
 		u64 step = ps_peek_stream(reader, &reader->streams[reader->turn]);
 
+		/* Access can go during the look, and even a lost record would count frames. */
+		if (ps_reader_is_denied(reader))
+			return 0;
 		if (step)
 			return step;
 		ps_next_turn(reader);
@@ -219,7 +222,7 @@ static ssize_t ps_deliver(struct ps_reader *reader, char __user *buffer, size_t 
 	size_t done = 0;
 	u64 step;
 
-	while (!ps_reader_is_denied(reader) && (step = ps_peek(reader))) {
+	while ((step = ps_peek(reader))) {
 		size_t length = min_t(size_t, reader->out.header.size, sizeof(reader->out));
 
 		if (length > size - done)
@@ -315,10 +318,10 @@ __poll_t ps_reader_poll(struct ps_reader *reader, struct poll_table_struct *tabl
 
 	if (ps_card_is_gone(reader->card))
 		events |= EPOLLHUP | EPOLLERR;
-	if (ps_reader_is_denied(reader))
-		events |= EPOLLERR;
-	else if (ps_peek(reader))
+	if (ps_peek(reader))
 		events |= EPOLLIN | EPOLLRDNORM;
+	else if (ps_reader_is_denied(reader))
+		events |= EPOLLERR;
 	mutex_unlock(&reader->lock);
 	return events;
 }

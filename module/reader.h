@@ -46,17 +46,20 @@ static inline struct ps_stream *ps_reader_presents(struct ps_reader *reader, str
 	return &reader->streams[2 * (crtc - reader->card->crtcs)];
 }
 
-static inline bool ps_reader_may_read(const struct ps_reader *reader,
-				      const struct ps_stream *stream, u64 sequence, kuid_t owner)
-{
-	return sequence >= READ_ONCE(stream->first_live) ||
-	       ps_viewer_sees_history(&reader->viewer, owner);
-}
-
 static inline bool ps_reader_is_denied(const struct ps_reader *reader)
 {
 	/* Pairs with ps_reader_set_denied(). */
 	return smp_load_acquire(&reader->grant.denied);
+}
+
+/* Ask after looking at the record, which may have been written since access was lost. */
+static inline bool ps_reader_may_read(const struct ps_reader *reader,
+				      const struct ps_stream *stream, u64 sequence, kuid_t owner)
+{
+	if (ps_reader_is_denied(reader))
+		return false;
+	return sequence >= READ_ONCE(stream->first_live) ||
+	       ps_viewer_sees_history(&reader->viewer, owner);
 }
 
 struct ps_reader *ps_reader_create(struct ps_card *card, struct file *file);

@@ -115,5 +115,6 @@ int ps_report_frame(struct ps_reader *reader, const struct presentstat_frame_rep
 		return -ENOMEM;
 	ret = ps_copy_report(&record->report, user) ?: ps_store_report(reader, record);
 	kfree(record);
-	return ret;
+	/* The copy can outlast the access, and another error would tell which ids exist. */
+	return ret && ps_reader_is_denied(reader) ? -EACCES : ret;
 }
