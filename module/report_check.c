@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/errno.h>
+#include <linux/sched.h>
 #include <linux/string.h>
 
 #include "report.h"
@@ -80,8 +81,11 @@ int ps_report_check(const struct presentstat_frame_report *report, u64 submitted
 	    report->slice >= report->slices || !ps_times_are_valid(report) ||
 	    memchr_inv(report->padding, 0, sizeof(report->padding)))
 		return -EINVAL;
-	for (i = 0; i < report->step_count; i++)
+	for (i = 0; i < report->step_count; i++) {
 		if (!ps_step_is_valid(report, &report->steps[i]))
 			return -EINVAL;
+		/* Each step is held against all the others. */
+		cond_resched();
+	}
 	return report->id && report->id <= submitted_id ? 0 : -ENOENT;
 }

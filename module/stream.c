@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/sched.h>
+
 #include "stream.h"
 
 void ps_stream_init(struct ps_stream *stream, struct ps_crtc *crtc, bool reports)
@@ -46,9 +48,10 @@ static struct ps_lookup ps_look_at_report(struct ps_crtc *crtc, u64 sequence,
 	return seen;
 }
 
-/* @copy may be NULL. */
+/* @copy may be NULL. Every walk of a ring comes through here, so this is where it yields. */
 struct ps_lookup ps_stream_look(struct ps_stream *stream, u64 sequence, union ps_record *copy)
 {
+	cond_resched();
 	return stream->reports ? ps_look_at_report(stream->crtc, sequence, copy) :
 				 ps_look_at_present(stream->crtc, sequence, copy);
 }
