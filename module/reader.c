@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/gfp.h>
 #include <linux/pid_namespace.h>
 #include <linux/poll.h>
 #include <linux/sched/signal.h>
-#include <linux/slab.h>
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 #include <linux/wait.h>
@@ -31,7 +31,7 @@ static u64 ps_stream_head(const struct ps_stream *stream)
 
 static bool ps_stream_is_due(const struct ps_sleeper *sleeper)
 {
-	const struct ps_reader *reader = container_of(sleeper->queue, struct ps_reader, wait);
+	const struct ps_reader *reader = container_of(sleeper->queue, struct ps_reader, queue);
 	const struct ps_stream *stream = container_of(sleeper, struct ps_stream, sleeper);
 	const struct ps_tracker *tracker = &stream->crtc->tracker;
 	u64 written = ps_stream_head(stream) - stream->armed_head;
@@ -79,9 +79,14 @@ static void ps_reader_set_denied(struct ps_grant *grant, bool denied)
 	/* What was written meanwhile must have become history before it can be read. */
 	smp_store_release(&grant->denied, denied);
 
-	wake_up_all(&reader->wait);
+	ps_queue_wake(&reader->queue);
 	ps_for_each_crtc(reader->card, crtc)
 		ps_waitlist_kick(&crtc->waitlist);
+}
+
+static size_t ps_reader_size(const struct ps_card *card)
+{
+	return sizeof(struct ps_reader) + ps_stream_count(card) * sizeof(struct ps_stream);
 }
 
 struct ps_reader *ps_reader_create(struct ps_card *card, struct file *file)
@@ -90,7 +95,11 @@ struct ps_reader *ps_reader_create(struct ps_card *card, struct file *file)
 	unsigned int i;
 	int ret;
 
-	reader = kzalloc(struct_size(reader, streams, ps_stream_count(card)), GFP_KERNEL_ACCOUNT);
+	/*
+	 * Not kmalloc: freeing the large slabs of many files makes the page allocator
+	 * empty this CPU's lists in one go, with interrupts off.
+	 */
+	reader = alloc_pages_exact(ps_reader_size(card), GFP_KERNEL_ACCOUNT | __GFP_ZERO);
 	if (!reader)
 		return ERR_PTR(-ENOMEM);
 
@@ -98,20 +107,21 @@ struct ps_reader *ps_reader_create(struct ps_card *card, struct file *file)
 	reader->viewer = ps_viewer_current();
 	reader->crtc_mask = U32_MAX;
 	reader->type_mask = U32_MAX;
-	init_waitqueue_head(&reader->wait);
+	ps_queue_init(&reader->queue);
+	mutex_init(&reader->blocking);
 	mutex_init(&reader->lock);
 	for (i = 0; i < ps_stream_count(card); i++) {
 		struct ps_stream *stream = &reader->streams[i];
 
 		ps_stream_init(stream, &card->crtcs[i / 2], i % 2);
 		INIT_LIST_HEAD(&stream->sleeper.link);
-		stream->sleeper.queue = &reader->wait;
+		stream->sleeper.queue = &reader->queue;
 		stream->sleeper.is_due = ps_stream_is_due;
 	}
 
 	ret = ps_grant_open(&reader->grant, file, ps_reader_set_denied);
 	if (ret) {
-		kfree(reader);
+		free_pages_exact(reader, ps_reader_size(card));
 		return ERR_PTR(ret);
 	}
 	return reader;
@@ -125,7 +135,8 @@ void ps_reader_destroy(struct ps_reader *reader)
 	for (i = 0; i < ps_stream_count(reader->card); i++)
 		ps_waitlist_disarm(&reader->streams[i].crtc->waitlist, &reader->streams[i].sleeper);
 	mutex_destroy(&reader->lock);
-	kfree(reader);
+	mutex_destroy(&reader->blocking);
+	free_pages_exact(reader, ps_reader_size(reader->card));
 }
 
 static bool ps_is_withheld(struct ps_reader *reader, struct ps_stream *stream, u64 sequence)
@@ -232,7 +243,6 @@ static ssize_t ps_deliver(struct ps_reader *reader, char __user *buffer, size_t 
 		done += length;
 		reader->streams[reader->turn].next += step;
 		ps_next_turn(reader);
-		cond_resched();
 	}
 	return done;
 }
@@ -263,18 +273,14 @@ static ssize_t ps_try_read(struct ps_reader *reader, char __user *buffer, size_t
 	return ps_reader_is_denied(reader) ? -EACCES : -EAGAIN;
 }
 
-ssize_t ps_reader_read(struct ps_reader *reader, char __user *buffer, size_t size, bool nonblock)
+static ssize_t ps_blocking_read(struct ps_reader *reader, char __user *buffer, size_t size)
 {
-	ssize_t ret = ps_try_read(reader, buffer, size, false);
 	DEFINE_WAIT_FUNC(wait, woken_wake_function);
+	ssize_t ret;
 
-	if (ret != -EAGAIN || nonblock)
-		return ret;
-	ret = ps_grant_add_waiter(&reader->grant);
-	if (ret)
-		return ret;
-
-	add_wait_queue(&reader->wait, &wait);
+	if (mutex_lock_interruptible(&reader->blocking))
+		return -ERESTARTSYS;
+	add_wait_queue(&reader->queue.reader, &wait);
 	while ((ret = ps_try_read(reader, buffer, size, true)) == -EAGAIN) {
 		if (signal_pending(current)) {
 			ret = -ERESTARTSYS;
@@ -282,23 +288,23 @@ ssize_t ps_reader_read(struct ps_reader *reader, char __user *buffer, size_t siz
 		}
 		wait_woken(&wait, TASK_INTERRUPTIBLE, MAX_SCHEDULE_TIMEOUT);
 	}
-	remove_wait_queue(&reader->wait, &wait);
-	ps_grant_remove_waiter(&reader->grant);
+	remove_wait_queue(&reader->queue.reader, &wait);
+	mutex_unlock(&reader->blocking);
 	return ret;
 }
 
-/* A queue is woken with interrupts off, and one poll() can name a file any number of times. */
-static bool ps_has_room_for_poller(struct ps_reader *reader)
+ssize_t ps_reader_read(struct ps_reader *reader, char __user *buffer, size_t size, bool nonblock)
 {
-	const struct list_head *entry;
-	unsigned int count = 0;
+	ssize_t ret = ps_try_read(reader, buffer, size, false);
 
-	spin_lock_irq(&reader->wait.lock);
-	list_for_each(entry, &reader->wait.head)
-		if (++count == PRESENTSTAT_MAX_FILE_POLLERS)
-			break;
-	spin_unlock_irq(&reader->wait.lock);
-	return count < PRESENTSTAT_MAX_FILE_POLLERS;
+	if (ret != -EAGAIN || nonblock)
+		return ret;
+	ret = ps_grant_add_waiter(&reader->grant);
+	if (ret)
+		return ret;
+	ret = ps_blocking_read(reader, buffer, size);
+	ps_grant_remove_waiter(&reader->grant);
+	return ret;
 }
 
 __poll_t ps_reader_poll(struct ps_reader *reader, struct poll_table_struct *table)
@@ -308,12 +314,10 @@ __poll_t ps_reader_poll(struct ps_reader *reader, struct poll_table_struct *tabl
 	mutex_lock(&reader->lock);
 	/* epoll ignores the first answer and asks again, without saying who it is. */
 	if (reader->overfull || (table && table->_qproc))
-		reader->overfull = !ps_has_room_for_poller(reader);
+		reader->overfull = !ps_queue_add_poller(&reader->queue, reader->grant.file, table);
 	if (reader->overfull)
 		events = EPOLLERR;
-	else
-		poll_wait(reader->grant.file, &reader->wait, table);
-	if (wq_has_sleeper(&reader->wait))
+	if (ps_queue_has_pollers(&reader->queue))
 		ps_reader_arm(reader);
 
 	if (ps_card_is_gone(reader->card))
@@ -330,7 +334,7 @@ __poll_t ps_reader_poll(struct ps_reader *reader, struct poll_table_struct *tabl
 static int ps_reader_unlock_changed(struct ps_reader *reader, int ret)
 {
 	mutex_unlock(&reader->lock);
-	wake_up_all(&reader->wait);
+	ps_queue_wake(&reader->queue);
 	return ret;
 }
 
@@ -363,7 +367,6 @@ static u64 ps_find_time(struct ps_reader *reader, struct ps_stream *stream, u64 
 		if (ps_reader_may_read(reader, stream, sequence - 1, seen.owner) &&
 		    seen.time_ns < time_ns)
 			break;
-		cond_resched();
 	}
 	return sequence;
 }

@@ -18,7 +18,8 @@ struct poll_table_struct;
  * @card: its card
  * @viewer: its rights
  * @grant: whether it still has them
- * @wait: its pollers and blocked readers
+ * @queue: its pollers and blocked readers
+ * @blocking: held by the read() that sleeps on @queue, so that a record wakes only one
  * @lock: guards the rest, except what is constant in @streams
  * @crtc_mask: the CRTCs that it reads
  * @type_mask: the record types that it reads
@@ -31,7 +32,8 @@ struct ps_reader {
 	struct ps_card *card;
 	struct ps_viewer viewer;
 	struct ps_grant grant;
-	wait_queue_head_t wait;
+	struct ps_queue queue;
+	struct mutex blocking;
 	struct mutex lock;
 	u32 crtc_mask;
 	u32 type_mask;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/cred.h>
+#include <linux/poll.h>
 #include <linux/sched.h>
 
 #include "compat.h"
@@ -7,7 +8,86 @@
 
 #define PS_PROMPT_OWNERS 16
 #define PS_PROMPT_GUESTS 2
+/* Of the owner's, in one interrupt. Each takes about 2,000 instructions. */
+#define PS_PROMPT_WAKE_UPS 8
 #define PS_LATE_NS (250 * NSEC_PER_USEC)
+
+static_assert(PRESENTSTAT_MAX_FILE_POLLERS == BITS_PER_LONG);
+
+void ps_queue_init(struct ps_queue *queue)
+{
+	unsigned int i;
+
+	init_waitqueue_head(&queue->reader);
+	for (i = 0; i < ARRAY_SIZE(queue->pollers); i++)
+		init_waitqueue_head(&queue->pollers[i]);
+}
+
+/* A poller leaves without telling the driver, so this has to look. */
+bool ps_queue_has_pollers(struct ps_queue *queue)
+{
+	unsigned long taken = queue->taken;
+	unsigned int i;
+
+	for_each_set_bit(i, &queue->taken, BITS_PER_LONG) {
+		/* No lock is needed, since nobody can add a poller meanwhile. */
+		if (!waitqueue_active(&queue->pollers[i]))
+			__clear_bit(i, &taken);
+	}
+	WRITE_ONCE(queue->taken, taken);
+	return taken;
+}
+
+/* Returns false if there is no room. With a @table that does not wait, it only asks. */
+bool ps_queue_add_poller(struct ps_queue *queue, struct file *file, struct poll_table_struct *table)
+{
+	unsigned int i;
+
+	if (ps_queue_has_pollers(queue) && queue->taken == ULONG_MAX)
+		return false;
+
+	i = ffz(queue->taken);
+	poll_wait(file, &queue->pollers[i], table);
+	WRITE_ONCE(queue->taken, queue->taken | BIT(i));
+	/* Either ps_queue_taken() sees this poller, or the poller sees why it would be woken. */
+	smp_mb();
+	return true;
+}
+
+static unsigned long ps_queue_taken(const struct ps_queue *queue)
+{
+	/* Pairs with ps_queue_add_poller(). */
+	smp_mb();
+	return READ_ONCE(queue->taken);
+}
+
+void ps_queue_wake(struct ps_queue *queue)
+{
+	unsigned long taken = ps_queue_taken(queue);
+	unsigned int i;
+
+	wake_up_all(&queue->reader);
+	for_each_set_bit(i, &taken, BITS_PER_LONG) {
+		wake_up_all(&queue->pollers[i]);
+		cond_resched();
+	}
+}
+
+/* For an interrupt. Takes a wake-up for each sleeper from @budget, or wakes none. */
+static bool ps_queue_try_wake(struct ps_queue *queue, unsigned int *budget)
+{
+	unsigned long taken = ps_queue_taken(queue);
+	/* The reader's queue is only counted here; it is woken in any case. */
+	unsigned int i, count = hweight_long(taken) + waitqueue_active(&queue->reader);
+
+	if (count > *budget)
+		return false;
+	*budget -= count;
+	wake_up_all(&queue->reader);
+	for_each_set_bit(i, &taken, BITS_PER_LONG)
+		wake_up_all(&queue->pollers[i]);
+	return true;
+}
 
 static void ps_link(struct ps_waitlist *list, struct ps_sleeper *sleeper, enum ps_rank rank)
 {
@@ -34,18 +114,25 @@ static bool ps_is_due(const struct ps_waitlist *list, const struct ps_sleeper *s
 	return list->closed || sleeper->is_due(sleeper);
 }
 
-static void ps_wake(const struct ps_sleeper *sleeper)
+/* The owner's tasks and pollers share @budget. Guests are few already. */
+static bool ps_try_wake(const struct ps_sleeper *sleeper, unsigned int *budget)
 {
-	if (sleeper->task)
-		wake_up_process(sleeper->task);
-	else
-		wake_up_all(sleeper->queue);
+	if (!sleeper->task)
+		return ps_queue_try_wake(sleeper->queue, budget);
+	if (sleeper->rank == PS_RANK_OWNER) {
+		if (!*budget)
+			return false;
+		--*budget;
+	}
+	wake_up_process(sleeper->task);
+	return true;
 }
 
 static void ps_wake_prompt(struct irq_work *work)
 {
 	struct ps_waitlist *list = container_of(work, struct ps_waitlist, wake_prompt);
 	struct ps_sleeper *sleeper, *next;
+	unsigned int budget = PS_PROMPT_WAKE_UPS;
 	unsigned long flags;
 
 	spin_lock_irqsave(&list->lock, flags);
@@ -55,7 +142,8 @@ static void ps_wake_prompt(struct irq_work *work)
 			ps_link(list, sleeper, PS_RANK_LATE);
 		} else if (ps_is_due(list, sleeper)) {
 			ps_unlink(list, sleeper);
-			ps_wake(sleeper);
+			if (!ps_try_wake(sleeper, &budget))
+				ps_link(list, sleeper, PS_RANK_LATE);
 		}
 	}
 	if (list->ranked[PS_RANK_LATE] && !hrtimer_is_queued(&list->delay))
@@ -79,7 +167,7 @@ static struct ps_sleeper *ps_turn_late(struct ps_waitlist *list)
 	if (sleeper && ps_is_due(list, sleeper)) {
 		ps_unlink(list, sleeper);
 		if (sleeper->task)
-			ps_wake(sleeper);
+			wake_up_process(sleeper->task);
 		else
 			file = sleeper;
 	} else if (sleeper) {
@@ -101,7 +189,7 @@ static void ps_wake_late(struct work_struct *work)
 		mutex_lock(&list->waking);
 		file = ps_turn_late(list);
 		if (file)
-			ps_wake(file);
+			ps_queue_wake(file->queue);
 		mutex_unlock(&list->waking);
 		cond_resched();
 	}

@@ -10,16 +10,33 @@
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 #include <linux/mutex.h>
+#include <linux/presentstat.h>
 #include <linux/spinlock.h>
 #include <linux/uidgid.h>
 #include <linux/wait.h>
 #include <linux/workqueue.h>
+
+struct file;
+struct poll_table_struct;
 
 enum ps_rank {
 	PS_RANK_OWNER,	/* of the user who drives the display */
 	PS_RANK_GUEST,	/* a task of another user */
 	PS_RANK_LATE,
 	PS_RANKS
+};
+
+/**
+ * struct ps_queue - who waits on one file
+ * @taken: the entries of @pollers that may be in use
+ * @reader: the one blocked read() whose turn it is
+ * @pollers: one poll or epoll each. A wait queue is woken whole with interrupts
+ *	off, so a crowd on one would hold up every task on that CPU.
+ */
+struct ps_queue {
+	unsigned long taken;
+	wait_queue_head_t reader;
+	wait_queue_head_t pollers[PRESENTSTAT_MAX_FILE_POLLERS];
 };
 
 /**
@@ -34,7 +51,7 @@ enum ps_rank {
 struct ps_sleeper {
 	struct list_head link;
 	struct task_struct *task;
-	wait_queue_head_t *queue;
+	struct ps_queue *queue;
 	bool (*is_due)(const struct ps_sleeper *sleeper);
 	kuid_t uid;
 	enum ps_rank rank;
@@ -67,6 +84,14 @@ struct ps_waitlist {
 	struct work_struct wake_late;
 	struct mutex waking;
 };
+
+void ps_queue_init(struct ps_queue *queue);
+/* The caller serialises these two. */
+bool ps_queue_add_poller(struct ps_queue *queue, struct file *file,
+			 struct poll_table_struct *table);
+bool ps_queue_has_pollers(struct ps_queue *queue);
+/* May sleep. */
+void ps_queue_wake(struct ps_queue *queue);
 
 void ps_waitlist_init(struct ps_waitlist *list, const kuid_t *owner);
 void ps_waitlist_close(struct ps_waitlist *list);

@@ -28,7 +28,7 @@
 #define PRESENTSTAT_MAX_USER_FILES 256
 #define PRESENTSTAT_MAX_USER_WAITERS 256
 
-/* If more polls, epolls and reads than this wait on one file, polls of it give POLLERR. */
+/* If more polls and epolls than this wait on one file, polls of it give POLLERR. */
 #define PRESENTSTAT_MAX_FILE_POLLERS 64
 
 /* The deadline of a wait that never times out. */

@@ -64,6 +64,36 @@ static void waiters_are_limited_and_all_are_woken(void **state)
 	}
 }
 
+static void blocked_readers_of_a_file_get_a_record_each(void **state)
+{
+	static struct sleeper readers[4];
+	struct rig *rig = *state;
+	uint64_t seen = 0;
+
+	user_open(rig, &rig->other, BOB, O_RDONLY);
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
+		sleeper_read(&readers[i], &rig->other);
+	rig_flip_unread(rig, ARRAY_SIZE(readers));
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++) {
+		assert_true(sleeper_result(&readers[i]) > 0);
+		seen |= 1 << (readers[i].record.present.id - rig->first_id);
+	}
+	assert_int_equal(seen, (1 << ARRAY_SIZE(readers)) - 1);
+}
+
+/* There are more than the interrupt may wake, though they are the owner's. */
+static void all_pollers_of_a_file_are_woken(void **state)
+{
+	static struct sleeper pollers[PRESENTSTAT_MAX_FILE_POLLERS];
+	struct rig *rig = *state;
+
+	for (size_t i = 0; i < ARRAY_SIZE(pollers); i++)
+		sleeper_poll(&pollers[i], &rig->node);
+	rig_flip_unread(rig, 1);
+	for (size_t i = 0; i < ARRAY_SIZE(pollers); i++)
+		assert_int_equal(sleeper_result(&pollers[i]), POLLIN);
+}
+
 static void pollers_of_a_file_are_limited(void **state)
 {
 	struct pollfd same[PRESENTSTAT_MAX_FILE_POLLERS + 1];
@@ -151,6 +181,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		USER_TEST(files_are_limited_for_each_user),
 		USER_TEST(waiters_are_limited_and_all_are_woken),
+		USER_TEST(blocked_readers_of_a_file_get_a_record_each),
+		USER_TEST(all_pollers_of_a_file_are_woken),
 		USER_TEST(pollers_of_a_file_are_limited),
 		USER_TEST(epoll_past_the_limit_is_told),
 		USER_TEST(sleepers_that_a_flip_does_not_concern_sleep_on),
