@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
   'access', 'cards', 'commits', 'cpu-times', 'crowds', 'crtcs', 'damage', 'epochs', 'exact',
-  'fbdev', 'fences', 'overrun', 'planes', 'process', 'read', 'refusals', 'reports-abi',
+  'fbdev', 'fences', 'latency', 'overrun', 'planes', 'process', 'read', 'refusals', 'reports-abi',
   'reports-rights', 'reports-ring', 'revocation', 'stats', 'streams', 'unplug', 'waits',
 ]
   test_programs += executable(name, name + '.c', kwargs: in_guest)
