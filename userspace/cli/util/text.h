@@ -9,7 +9,8 @@
 
 /*
  * Copies as many whole characters of @bytes as fit. U+FFFD replaces each byte that is not UTF-8,
- * and each C1 control, which JSON would pass to a terminal unescaped.
+ * and each C1 control or separator of lines, which JSON would pass to a terminal unescaped.
+ * Invisible characters that would reorder a line, or let it break, are left out.
  */
 void text_copy(char *to, size_t size, const char *bytes);
 /* The same, with U+FFFD for every control character, so that it is safe on a terminal. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Times as people write them, process names as JSON, and what a sample says of a display. */
+#include <locale.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -85,6 +86,32 @@ static void only_what_is_not_text_is_replaced(void **state)
 	}
 }
 
+static void no_character_reorders_or_breaks_a_line(void **state)
+{
+	static const wchar_t *const cases[][2] = {
+		{ L"a\u2028b\u2029c", L"a\ufffdb\ufffdc" },
+		{ L"a\u202a\u202b\u202d\u202eb\u202c\u202c\u202c\u202c", L"ab" },
+		{ L"a\u2066\u2067\u2068b\u2069\u2069\u2069\u206a\u206f", L"ab" },
+		{ L"a\u061c\u200e\u200f\u00ad\u200b\u2060\ufeff\ufff9\ufffbb", L"ab" },
+		/* These stay: Hebrew, Persian, an emoji of two joined, and a flag made of tags. */
+		{ L"\u05e9\u05dc\u05d5\u05dd \u0645\u06cc\u200c\u0631\u0648\u0645" },
+		{ L"\u2764\ufe0f\u200d\U0001f525 \U0001f3f4\U000e0067\U000e0062\U000e007f" },
+	};
+
+	(void)state;
+	assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		char given[64], wanted[64], text[64];
+
+		wcstombs(given, cases[i][0], sizeof(given));
+		wcstombs(wanted, cases[i][1] ?: cases[i][0], sizeof(wanted));
+		text_copy(text, sizeof(text), given);
+		assert_string_equal(text, wanted);
+		text_printable(text, sizeof(text), given);
+		assert_string_equal(text, wanted);
+	}
+}
+
 static void any_name_gives_one_line_of_valid_json(void **state)
 {
 	json_tokener *tokener = json_tokener_new();
@@ -163,6 +190,7 @@ int main(void)
 		cmocka_unit_test(other_durations_are_refused),
 		cmocka_unit_test(durations_are_written_in_a_fitting_unit),
 		cmocka_unit_test(only_what_is_not_text_is_replaced),
+		cmocka_unit_test(no_character_reorders_or_breaks_a_line),
 		cmocka_unit_test(any_name_gives_one_line_of_valid_json),
 		cmocka_unit_test(only_a_recent_frame_counts_as_presenting),
 		cmocka_unit_test(a_stall_outlasts_both_100_ms_and_three_refreshes),
