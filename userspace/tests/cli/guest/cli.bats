@@ -159,7 +159,7 @@ exec_as_nobody() {
 @test "a recording is private, whoever made its file" {
 	umask 022
 	seq 10 >r
-	presentstat record -o r -f -- ./absent || [ $? -eq 127 ]
+	exits_with 127 presentstat record -o r -f -- ./absent
 	[ "$(stat -c %a r)" = 644 ]
 	presentstat record -o r -f -- true
 	presentstat record -o - -- true >redirected
@@ -198,7 +198,7 @@ exec_as_nobody() {
 	await test -e ready
 	await grep -q 'goes on' errors
 	kill "$last"
-	wait "$last" || [ $? -eq 1 ]
+	exits_with 1 wait "$last"
 	[ -e stopped ]
 
 	run presentstat record -o /dev/full --duration 1s -- sleep 1000
@@ -216,7 +216,7 @@ exec_as_nobody() {
 		: >hold
 		await sh -c 'zcat -f "$0" | tail -n 1 | grep -q "\"oldest_open_ns\":[0-9]"' $file
 		kill -KILL "$last"
-		wait "$last" || [ $? -eq 137 ]
+		exits_with 137 wait "$last"
 		presentstat report --json $file >json
 		holds json '.[0].truncated, (.[0].crtcs[0] | .stalled_ns > 1e8, .stalls >= 1,
 			.health == "stuttering", (.verdict | contains("stalled")))'
@@ -224,7 +224,7 @@ exec_as_nobody() {
 		rm hold
 		await sh -c 'tail -n 1 r | grep -q "\"present\""'
 	done
-	stop_recorder KILL || [ $? -eq 137 ]
+	exits_with 137 stop_recorder KILL
 	presentstat report --json r >json
 	holds json '.[0].crtcs[0] | .stalls >= 2, (.stalled_ns // 0) == 0'
 }
@@ -280,7 +280,7 @@ exec_as_nobody() {
 	start "$flip" --frames 0 --hz 200 >events
 	start_recorder
 	await grep -q '"present"' r
-	stop_recorder KILL || [ $? -eq 137 ]
+	exits_with 137 stop_recorder KILL
 	holds r '(all_of("present") | length > 0), all_of("end") == []'
 
 	mkdir small
@@ -303,7 +303,7 @@ exec_as_nobody() {
 		start presentstat record -o "r.${pair%:*}"
 		await sh -c "${pair#*:} r.${pair%:*} 2>/dev/null | grep -c present | grep -q ..."
 		kill -KILL "$last"
-		wait "$last" || [ $? -eq 137 ]
+		exits_with 137 wait "$last"
 		"${pair#*:}" "r.${pair%:*}" >plain
 		(($(wc -c <plain) > 4 * $(wc -c <"r.${pair%:*}")))
 		presentstat report --json "r.${pair%:*}" >json

@@ -48,7 +48,8 @@ start_run() {
 start_listener() {
 	local program='$| = 1; $SIG{$_} = sub { print "@_\n"; exit if "@_" eq "PROF" } for qw(HUP TERM PROF);
 		print "ready $$\n"; sleep 1 while 1'
-	setsid presentstat "$@" -- perl -e "$program" >said 2>report 3>&- &
+	# Under nohup, record would leave SIGHUP ignored.
+	setsid env --default-signal=HUP presentstat "$@" -- perl -e "$program" >said 2>report 3>&- &
 	runner=$!
 	await grep -q ready said
 	await pgrep -P $runner -x signal-witness
@@ -113,7 +114,7 @@ heard() {
 	start_compositor
 	start_run -- bash -c 'trap "kill \$!; exit 9" TERM; window -w & wait'
 	kill -TERM $runner
-	wait $runner || [ $? = 9 ]
+	exits_with 9 wait $runner
 	grep 'Frames  *[0-9]* shown' report
 	run -137 presentstat run -- sh -c 'kill -KILL $$'
 }
@@ -427,6 +428,19 @@ after_duration() {
 	kill $runner
 	await shows 'Waiting for'
 	tmux -S socket kill-server
+}
+
+@test "no title or name reorders or breaks a line of a report, a page or an export" {
+	start_compositor
+	local override=$'\xe2\x80\xae' separator=$'\xe2\x80\xa8' format
+	ln -s "$(command -v window)" "a${override}b"
+	presentstat run -o run.jsonl -- "./a${override}b" -n 30 -t "c${override}d${separator}שלום" 2>all
+	grep '^ab .*"cd.*שלום"$' all
+	# As another recorder may have written it.
+	sed 's/"cd/"c\\u202e\\u2028d/' run.jsonl >other.jsonl
+	presentstat report --json other.jsonl >>all
+	for format in html csv perfetto; do presentstat export --format $format -o - other.jsonl | cat >>all; done
+	run -1 grep -a -e "$override" -e "$separator" all run.jsonl
 }
 
 @test "the wrapper becomes Xwayland with its own pid and arguments, even under that name" {
