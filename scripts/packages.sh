@@ -15,6 +15,7 @@ packages_anywhere() {
 		library   ninja           ninja-build     ninja-build        ninja
 		library   ${pkg_config:?} pkgconf         pkgconf-pkg-config pkgconf
 		library   libdrm.pc       libdrm-dev      libdrm-devel       libdrm
+		command   libc.a          libc6-dev       glibc-static       glibc
 		command   json-c.pc       libjson-c-dev   json-c-devel       json-c
 		command   libarchive.pc   libarchive-dev  libarchive-devel   libarchive
 		command   libkmod.pc      libkmod-dev     kmod-devel         kmod

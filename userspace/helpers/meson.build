@@ -3,11 +3,15 @@ relay_includes = library_includes
 drm_headers = libdrm.partial_dependency(compile_args: true, includes: true)
 
 helper_dir = get_option('prefix') / get_option('libexecdir') / 'presentstat'
-from_bindir = run_command('realpath', '-ms', helper_dir,
-  '--relative-to', get_option('prefix') / get_option('bindir'), check: true).stdout().strip()
+bindir = get_option('prefix') / get_option('bindir')
+places = []
+foreach name, dirs : {'HELPERS': [helper_dir, bindir], 'BINDIR': [bindir, helper_dir]}
+  way = run_command('realpath', '-ms', dirs[0], '--relative-to', dirs[1], check: true)
+  places += ['-D@0@="@1@"'.format(name, dirs[0]), '-DWAY_TO_@0@="@1@"'.format(name, way.stdout().strip())]
+endforeach
 journal = declare_dependency(
   link_with: static_library('journal', 'journal/greeting.c', 'journal/journal.c', 'start.c',
-    c_args: ['-DHELPERS="@0@"'.format(helper_dir), '-DHELPERS_FROM_BINDIR="@0@"'.format(from_bindir)],
+    c_args: places,
     include_directories: userspace_includes),
   include_directories: userspace_includes,
 )
@@ -28,6 +32,7 @@ wayland_sources = helper_clock + files(
 )
 relay_sources = wayland_sources + files('relay/heirs.c', 'relay/listener.c', 'relay/main.c')
 witness_sources = helper_clock + files('witness/main.c')
+front_sources = files('front/main.c')
 xwayland_sources = files('xwayland.c')
 x11_sources = helper_clock + files('x11/ask.c', 'x11/main.c', 'x11/tree.c')
 

@@ -12,7 +12,7 @@ presentstat-xwayland, presentstat-relay, presentstat-x11, presentstat-witness - 
 # DESCRIPTION
 
 *presentstat-xwayland* is in the same directory as *presentstat*(1). The other
-three are in libexec/presentstat under the installation's prefix.
+four are in libexec/presentstat under the installation's prefix.
 
 *presentstat-xwayland*
 	A compositor starts this in place of *Xwayland*(1), so that X11 programs get
@@ -37,7 +37,12 @@ three are in libexec/presentstat under the installation's prefix.
 	name signal-witness. A signal that reaches it too went to the whole process
 	group, and is not passed on to the program a second time.
 
-The last three are not for running by hand.
+*presentstat-command*
+	*presentstat*(1) becomes this, with LD_LIBRARY_PATH, LD_PRELOAD and the
+	loader's other variables hidden, so that they act only on the program that is
+	run.
+
+The last four are not for running by hand.
 
 # FILES
 

@@ -5,12 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "cli/cmd/commands.h"
 #include "cli/cmd/top/screen.h"
 #include "cli/util/message.h"
 #include "common/units.h"
+#include "helpers/front/hidden.h"
 
 static const struct command *const commands[] = {
 	&run_command, &list_command,   &stats_command,	&record_command,
@@ -67,6 +69,8 @@ int main(int argc, char **argv)
 {
 	int status;
 
+	reveal_variables(environ);
+	prctl(PR_SET_NAME, "presentstat");
 	occupy_closed_streams();
 	status = run(argc, argv);
 	if (fflush(stdout) || ferror(stdout)) {

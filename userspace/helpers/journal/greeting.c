@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -78,22 +79,32 @@ bool peer_is_this_user(int socket)
 	       peer.uid == geteuid();
 }
 
-/* Continues @path from @end. */
-static bool is_in(char *path, char *end, const char *directory, const char *name)
+static bool is_in(char path[PATH_MAX], const char *base, const char *way, const char *name)
 {
-	snprintf(end, path + PATH_MAX - end, "%s/%s", directory, name);
-	return !access(path, F_OK);
+	char whole[2 * PATH_MAX];
+
+	snprintf(whole, sizeof(whole), "%s/%s/%s", base, way, name);
+	return realpath(whole, path);
 }
 
 bool helper_path(char path[PATH_MAX], const char *name)
 {
-	ssize_t length = readlink("/proc/self/exe", path, PATH_MAX);
-	char *slash = length > 0 ? memrchr(path, '/', length) : NULL;
+	char own[PATH_MAX];
+	ssize_t length = readlink("/proc/self/exe", own, sizeof(own));
+	char *slash = length > 0 ? memrchr(own, '/', length) : NULL;
 
-	/* In the build directory; in a tree that may be staged; in one whose BINDIR is a link. */
-	return (slash && (is_in(path, slash, "", name) ||
-			  is_in(path, slash, "/" HELPERS_FROM_BINDIR, name))) ||
-	       is_in(path, path, HELPERS, name);
+	/* In the build directory, or in a tree that may be staged. */
+	if (slash) {
+		*slash = '\0';
+		if (is_in(path, own, "", name) || is_in(path, own, WAY_TO_HELPERS, name) ||
+		    is_in(path, own, WAY_TO_BINDIR, name))
+			return true;
+	}
+	/* In one where either directory is a link. */
+	if (is_in(path, HELPERS, "", name) || is_in(path, BINDIR, "", name))
+		return true;
+	snprintf(path, PATH_MAX, "%s/%s", HELPERS, name);
+	return false;
 }
 
 static int spawn(pid_t *pid, char *const *argv, char *const *environment, const int *fds, int count)

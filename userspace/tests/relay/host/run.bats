@@ -94,6 +94,42 @@ heard() {
 	diff plain measured
 }
 
+# The libraries that we load, and a shell does not.
+our_libraries() {
+	ldd "$BUILD"/bin/presentstat{,-command,-x11} 2>&1 | awk '/=>/ && !/libc\.so/ { print $1 }' | sort -u
+}
+
+@test "no library that a launcher sets for the program is loaded into us, and it gets them all" {
+	start_compositor
+	mkdir stale
+	local library
+	for library in $(our_libraries); do echo stale >"stale/$library"; done
+	[ -e stale/libjson-c.so.5 ]
+	cc -shared -fPIC -o overlay.so -x c - <<-'END'
+		#include <stdlib.h>
+		#include <string.h>
+		extern char *program_invocation_short_name;
+		__attribute__((constructor)) static void start(void)
+		{
+			if (strcmp(program_invocation_short_name, "env"))
+				abort();
+		}
+	END
+	local launch=(env LD_LIBRARY_PATH="$PWD/stale" LD_PRELOAD="$PWD/overlay.so" PRESENTSTAT_HIDDEN_A=b)
+	"${launch[@]}" env >plain
+	"${launch[@]}" presentstat run -o run.jsonl.zst -- env | sed s/=wayland-9/=scripted/ | diff plain -
+	"${launch[@]}" presentstat run -o run.jsonl.xz -- env -u LD_PRELOAD -u LD_LIBRARY_PATH window -n 5
+	report_says run.jsonl.xz '.frames == 5'
+}
+
+@test "a static program starts even if the launcher's libc is of no use" {
+	mkdir stale
+	echo stale >stale/libc.so.6
+	echo 'int main(void) { return 7; }' | cc -static -o Xwayland -x c -
+	run -7 env LD_LIBRARY_PATH="$PWD/stale" presentstat run -- ./Xwayland
+	run -7 env LD_LIBRARY_PATH="$PWD/stale" PATH="$PWD:$PATH" presentstat-xwayland :7
+}
+
 @test "a whole path stays one, and gamescope's two variables stay equal" {
 	start_compositor
 	export WAYLAND_DISPLAY=$XDG_RUNTIME_DIR/scripted
@@ -256,7 +292,7 @@ heard() {
 }
 
 @test "without its witness, run says what that means and goes on" {
-	cp "$BUILD/bin/presentstat" .
+	cp "$BUILD"/bin/presentstat{,-command} .
 	# Or it would find one that is installed.
 	touch presentstat-witness
 	LD_LIBRARY_PATH=$BUILD/lib run -7 ./presentstat run -- sh -c 'exit 7'

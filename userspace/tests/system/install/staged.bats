@@ -64,8 +64,8 @@ finds_its_helpers() {
 
 @test "the installed command runs on the installed library, with no path into the checkout" {
 	"$STAGED/usr/bin/presentstat" --version | grep -F "$VERSION"
-	ldd "$STAGED/usr/bin/presentstat" | grep -F "libpresentstat.so.0 => $STAGED/usr/lib/"
-	[ "$(readelf -d "$STAGED/usr/bin/presentstat" | grep -c 'R.*PATH')" = 0 ]
+	ldd "$STAGED/usr/libexec/presentstat/presentstat-command" | grep -F "libpresentstat.so.0 => $STAGED/usr/lib/"
+	[ "$(readelf -d "$STAGED/usr/libexec/presentstat/presentstat-command" | grep -c 'R.*PATH')" = 0 ]
 	finds_its_helpers "$STAGED/usr/bin/presentstat"
 	[ "$(pkg-config --modversion presentstat)" = "$VERSION" ]
 	run grep -rIl -e "$PWD" -e "$STAGED" -e '@[A-Z_]\+@' "$STAGED"
@@ -151,7 +151,7 @@ finds_its_helpers() {
 	done
 	grep '^opt/bin/presentstat f 755' old.txt
 	diff /dev/null <(comm -23 old.txt new.txt)
-	[ "$(readelf -d new/opt/bin/presentstat | grep -c 'R.*PATH')" = 0 ]
+	[ "$(readelf -d new/opt/ps/libexec/presentstat/presentstat-command | grep -c 'R.*PATH')" = 0 ]
 	PKG_CONFIG_PATH=new/opt/ps/lib64/pkgconfig pkg-config --cflags --libs presentstat |
 		grep -E '^-I/srv/include -L/opt/ps/lib64 -lpresentstat *$'
 	finds_its_helpers new/opt/bin/presentstat
@@ -208,7 +208,7 @@ finds_its_helpers() {
 	make -s install DESTDIR="$root" PREFIX=/opt/ps
 	[ -f "$root/etc/udev/rules.d/70-presentstat.rules" ]
 	[ -f "$root/etc/modules-load.d/presentstat.conf" ]
-	readelf -d "$root/opt/ps/bin/presentstat" | grep -F 'runpath: [/opt/ps/lib]'
+	readelf -d "$root/opt/ps/libexec/presentstat/presentstat-command" | grep -F 'runpath: [/opt/ps/lib]'
 	readelf -d "$root/opt/ps/lib/libpresentstat-wayland.so" | grep -F 'runpath: [/opt/ps/lib]'
 	make -s uninstall DESTDIR="$root" PREFIX=/opt/ps
 	[ "$(find "$root" ! -type d -o -name '*presentstat*')" = "$root/opt/ps/bin/other" ]
