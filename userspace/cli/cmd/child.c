@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,8 +27,7 @@
 /* Where no shell could continue us, the kernel does not stop us at all. */
 #define LEAST_STOP_NS (50 * NS_PER_MS)
 
-static const int passed_on[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
-static volatile sig_atomic_t stood_in_for;
+static volatile sig_atomic_t stood_in_for, in_grace;
 /* SIGINT or SIGTERM, once somebody else has asked us to stop. */
 static volatile sig_atomic_t interruption;
 /* When we were last stopped, as by Ctrl-Z, and went on; 0 once that has been taken. */
@@ -95,6 +95,46 @@ static bool got_it_too(pid_t pid, int number, pid_t sender)
 	return witness_saw(number, sender) && getpgid(pid) == getpgrp();
 }
 
+static bool is_crash(int number)
+{
+	return number == SIGSEGV || number == SIGABRT || number == SIGBUS || number == SIGILL ||
+	       number == SIGFPE || number == SIGTRAP || number == SIGSYS;
+}
+
+/* Every signal that can be caught, and would otherwise end us. */
+static void list_passed_on(sigset_t *signals)
+{
+	static const int others[] = { SIGKILL, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU,
+				      SIGCONT, SIGCHLD, SIGURG,	 SIGWINCH };
+
+	sigfillset(signals);
+	for (size_t i = 0; i < COUNT_OF(others); i++)
+		sigdelset(signals, others[i]);
+}
+
+/* Our own crash, failed write, limit or alarm. A terminal's signals come from the kernel too. */
+static bool is_about_us(int number, const siginfo_t *info)
+{
+	if (info->si_code > 0)
+		return is_crash(number) || number == SIGXCPU || number == SIGALRM;
+	return info->si_pid == getpid();
+}
+
+static void send_on(int number, const siginfo_t *info)
+{
+	if (info->si_code == SI_QUEUE)
+		sigqueue(stood_in_for, number, info->si_value);
+	else
+		kill(stood_in_for, number);
+}
+
+static void begin_grace(void)
+{
+	if (!in_grace)
+		alarm(GRACE_S);
+	in_grace = true;
+}
+
 /* In a handler, since an output that nobody reads can hold us up for any time. */
 static void pass_on(int number, siginfo_t *info, void *context)
 {
@@ -102,12 +142,19 @@ static void pass_on(int number, siginfo_t *info, void *context)
 	int error = errno;
 
 	(void)context;
+	if (is_about_us(number, info)) {
+		if (is_crash(number) || (number == SIGALRM && in_grace)) {
+			signal(number, SIG_DFL);
+			raise(number);
+		}
+		return;
+	}
 	if ((number == SIGINT || number == SIGTERM) && info->si_pid != stood_in_for)
 		interruption = number;
 	if (waitid(P_PID, stood_in_for, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid)
-		alarm(GRACE_S);
+		begin_grace();
 	else if (!got_it_too(stood_in_for, number, info->si_pid) && info->si_pid != stood_in_for)
-		kill(stood_in_for, number);
+		send_on(number, info);
 	errno = error;
 }
 
@@ -139,18 +186,26 @@ bool child_take_stop(int64_t *from_ns, int64_t *to_ns)
 	return *to_ns - *from_ns >= LEAST_STOP_NS;
 }
 
+void child_hold_signals(void)
+{
+	sigset_t signals;
+
+	list_passed_on(&signals);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+}
+
 void child_stand_in(struct child *child)
 {
 	struct sigaction action = { .sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART };
 	sigset_t signals;
 
 	stood_in_for = child->pid;
-	sigemptyset(&signals);
-	for (size_t i = 0; i < COUNT_OF(passed_on); i++)
-		sigaddset(&signals, passed_on[i]);
+	list_passed_on(&signals);
 	action.sa_mask = signals;
-	for (size_t i = 0; i < COUNT_OF(passed_on); i++)
-		sigaction(passed_on[i], &action, NULL);
+	for (int number = 1; number < NSIG; number++) {
+		if (sigismember(&signals, number) > 0)
+			sigaction(number, &action, NULL);
+	}
 	if (!is_ignored(SIGTSTP))
 		handle_stop(note_stop);
 	sigprocmask(SIG_UNBLOCK, &signals, NULL);
@@ -166,7 +221,7 @@ bool child_init(struct child *child)
 
 	*child = (struct child){ .status = -1 };
 	/* If our parent left this ignored, the command's status would be thrown away. */
-	signal(SIGCHLD, SIG_DFL);
+	child->ignores_children = signal(SIGCHLD, SIG_DFL) == SIG_IGN;
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGCHLD);
 	sigaddset(&signals, SIGINT);
@@ -186,6 +241,34 @@ bool child_init(struct child *child)
 	return true;
 }
 
+/*
+ * As fork(), but the child gets what we were started with and exec() would have kept. The timers
+ * become its alone.
+ */
+static pid_t fork_as_started(const struct child *child)
+{
+	static const int kinds[] = { ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF };
+	struct itimerval timers[COUNT_OF(kinds)] = {};
+	int at_parents_death = 0;
+	pid_t pid;
+
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		setitimer(kinds[i], &(struct itimerval){}, &timers[i]);
+	prctl(PR_GET_PDEATHSIG, &at_parents_death);
+	pid = fork();
+	if (pid)
+		return pid;
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		setitimer(kinds[i], &timers[i], NULL);
+	/* Any other signal is passed on. */
+	if (at_parents_death == SIGKILL)
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (child->ignores_children)
+		signal(SIGCHLD, SIG_IGN);
+	sigprocmask(SIG_SETMASK, &child->original_mask, NULL);
+	return 0;
+}
+
 /* Not posix_spawn(), which leaves two signals ignored, and runs no script that lacks its #! line.
  */
 static int spawn(struct child *child, char **command, bool stdout_to_stderr)
@@ -194,9 +277,8 @@ static int spawn(struct child *child, char **command, bool stdout_to_stderr)
 
 	if (pipe2(failure, O_CLOEXEC))
 		return errno;
-	child->pid = fork();
+	child->pid = fork_as_started(child);
 	if (!child->pid) {
-		sigprocmask(SIG_SETMASK, &child->original_mask, NULL);
 		if (!stdout_to_stderr || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
 			execvp(command[0], command);
 		_exit(write(failure[1], &errno, sizeof(errno)) < 0);
@@ -221,12 +303,6 @@ int child_start(struct child *child, char **command, bool stdout_to_stderr)
 	}
 	message("cannot run %s: %s", command[0], strerror(error));
 	return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-}
-
-static bool is_crash(int number)
-{
-	return number == SIGSEGV || number == SIGABRT || number == SIGBUS || number == SIGILL ||
-	       number == SIGFPE || number == SIGTRAP || number == SIGSYS;
 }
 
 void child_poll(struct child *child)

@@ -10,7 +10,9 @@
 struct child {
 	/* Readable when child_poll() has news. */
 	int signal_fd;
+	/* As we were started, and as the command will be. */
 	sigset_t original_mask;
+	bool ignores_children;
 	/* 0 if no command is running. */
 	pid_t pid;
 	/* As a shell would give it, once the command has exited; else -1. */
@@ -30,6 +32,8 @@ bool child_init(struct child *child);
 /* Returns 0; or, after a message, the status that a shell gives a command that it cannot run. */
 int child_start(struct child *child, char **command, bool stdout_to_stderr);
 
+/* Between child_init() and child_stand_in(), so that no signal meant for the command ends us. */
+void child_hold_signals(void);
 /* Once it has started: from here on, signals go to the command, and do not stop us. */
 void child_stand_in(struct child *child);
 

@@ -110,6 +110,7 @@ static int start(struct run *run)
 	struct window_wish wish = { .of_command = true, .all_titles = true };
 	int status;
 
+	child_hold_signals();
 	start_relay(run);
 	wish.relay = run->relay.socket >= 0 ? &run->relay : NULL;
 	/* So that a program that leaves its parent, as Wine's do, is still known for the command's.

@@ -155,6 +155,36 @@ our_libraries() {
 	run -137 presentstat run -- sh -c 'kill -KILL $$'
 }
 
+@test "any signal that would end run goes to the program instead, and the report follows" {
+	ulimit -c 0
+	local signal
+	for signal in ALRM VTALRM PROF IO PWR XCPU XFSZ PIPE ABRT SEGV RTMIN RTMIN+3 RTMAX; do
+		rm -f said
+		start_run -- env --default-signal bash -c "trap 'exit 9' $signal; echo ready; while :; do sleep 0.05; done"
+		kill -$signal $runner
+		exits_with 9 wait $runner
+		grep 'No frames seen' report
+	done
+}
+
+@test "the program inherits the dispositions, mask and limits that run was given" {
+	start_compositor
+	local given=(prlimit --nofile=100: --cpu=1000: env --block-signal=USR1,CHLD,RTMIN)
+	local look=(grep -hE '^(Sig(Blk|Ign)|Max)' /proc/self/{status,limits}) way
+	for way in --{ignore,default}-signal; do
+		"${given[@]}" $way "${look[@]}" >plain
+		"${given[@]}" $way presentstat run -- "${look[@]}" | diff plain -
+	done
+	run -7 env --ignore-signal=CHLD presentstat run -- sh -c 'exit 7'
+}
+
+@test "so it does an alarm, and a wish to die with its parent" {
+	local left
+	left=$(perl -e 'alarm 1000; exec @ARGV' presentstat run -- perl -e 'print alarm 0')
+	((left > 900))
+	setpriv --pdeathsig KILL presentstat run -- setpriv --dump | grep 'death signal: KILL'
+}
+
 @test "run ends by the signal that ended the program, after the report and with no core" {
 	ending() { perl -e 'system @ARGV; print $?' presentstat run -- "$@" 2>report; }
 	[ "$(ending sh -c 'exit 139')" = $((139 << 8)) ]
