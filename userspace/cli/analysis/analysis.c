@@ -142,6 +142,7 @@ static void close_window(struct analysis *analysis, struct subject *subject, int
 {
 	size_t place = analysis->total - 1;
 
+	subject->seen_to_close = is_known(time_ns);
 	remove_subject(analysis, subject, time_ns);
 	if (analysis->windows <= MANY_WINDOWS || subject_frame_count(subject) >= MOTION_FRAMES)
 		return;
@@ -183,6 +184,7 @@ const char *analysis_add(void *data, const struct event *event)
 		analysis->timeline.truncated = false;
 		analysis->end_ns = event->time_ns;
 		analysis->unseen = event->end.unseen;
+		analysis->timeline.relay_killed = event->end.relay_killed > 0;
 		return NULL;
 	case EVENT_STOPPED:
 		analysis->timeline.stopped_from_ns = event->stopped_from_ns;

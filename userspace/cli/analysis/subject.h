@@ -52,7 +52,7 @@ struct subject {
 	char driver[NAME_SIZE];
 	bool unsupported;
 	/* It has closed, or its card is gone. A later one with that number is another subject. */
-	bool removed;
+	bool removed, seen_to_close;
 	bool selected, ever_selected;
 	/* People are shown it: it is no minor window, nor a display behind the program of a run. */
 	bool listed;

@@ -90,11 +90,13 @@ static void judge_health(const struct subject *subject, struct summary *summary)
 	summary->health = health_of(summary, 0);
 	summary->health_at_worst =
 		subject->motion.unknown_ns ? health_of(summary, FAULT_UNKNOWN) : summary->health;
+	summary->cut_off = subject->timeline->relay_killed && subject_is_window(subject) &&
+			   subject->facts.protocol == PROTOCOL_WAYLAND && !subject->seen_to_close;
 	if (summary->health > HEALTH_SMOOTH)
 		return;
 	summary->too_much_missing = summary->health_at_worst > HEALTH_SMOOTH ||
 				    missing > MOST_MISSING_SHARE * (missing + subject->frames);
-	if (summary->too_much_missing)
+	if (summary->too_much_missing || summary->cut_off)
 		summary->health = HEALTH_UNKNOWN;
 }
 

@@ -31,6 +31,8 @@ struct summary {
 	enum health health_at_worst;
 	/* It would be smooth, but for what is not known. */
 	bool too_much_missing;
+	/* Its relay was killed under it, which is how a program that hangs is ended. */
+	bool cut_off;
 	/* The hitches; and with skips and judder, where they were thickest. */
 	struct spell all_hitches, worst_spell;
 	/* Of hitches that come like clockwork, or 0. */

@@ -24,6 +24,7 @@ struct timeline {
 	int64_t periods_ns[PERIODS_KEPT];
 	/* It has no end event. */
 	bool truncated;
+	bool relay_killed;
 	/* The end is only the present moment, so that a pause there is still going on. */
 	bool is_live;
 };

@@ -250,7 +250,7 @@ static int finish(struct record *record, enum end_reason reason)
 	bool written;
 
 	recorder_drain(recorder);
-	written = recorder_close(recorder, (struct ending){ reason, command_status, 0 });
+	written = recorder_close(recorder, (struct ending){ reason, command_status, 0, 0 });
 	if (written)
 		summarise(recorder, record->remarks.frames);
 	/* Our failure is none of the command's, which ends when it would have ended anyway. */

@@ -201,7 +201,7 @@ enum unseen {
 
 /* Of the recording, or of a card. */
 struct ending {
-	int64_t reason, status, unseen;
+	int64_t reason, status, unseen, relay_killed;
 };
 
 struct event {

@@ -360,7 +360,10 @@ static void say_why_not_judged(struct clauses *clauses)
 	const struct summary *summary = clauses->summary;
 
 	say(clauses->out, "Not judged: ");
-	if (summary->too_much_missing && clauses->motion->unknown_ns && summary->moving_s)
+	if (summary->cut_off && summary->moving_s)
+		say(next(clauses), "it ran at %.*g fps, but was cut off",
+		    RATE(summary->moving_fps));
+	else if (summary->too_much_missing && clauses->motion->unknown_ns && summary->moving_s)
 		say(next(clauses), "it ran at %.*g fps where it was seen", RATE(summary->fps));
 	else if (summary->too_much_missing)
 		say(next(clauses), !summary->lost ? "too few of its frames were seen" :

@@ -68,6 +68,9 @@ static void add_notes(const struct summary *summary, struct verdict *verdict)
 	if (timeline->truncated && subject_has_frames(subject))
 		NOTE(verdict,
 		     "The recording is truncated: it has no end line, so what came after its last frame is unknown.");
+	if (summary->cut_off)
+		NOTE(verdict,
+		     "The relay was killed, as when a program hangs and is forced to quit. What came after the last frame is unknown.");
 	if (subject_is_window(subject) && window_caveat(subject).text[0])
 		verdict->notes[verdict->note_count++] = window_caveat(subject);
 	if (subject->presumed_hidden && subject->off_ns)
