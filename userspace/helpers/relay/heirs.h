@@ -10,7 +10,10 @@
  * Chromium overwrites its own, and a set-uid program's cannot be read.
  */
 void note_orphans(pid_t starter);
-/* Returns a pidfd of one of those, or of a process whose environment leads to @path; or -1. */
+/*
+ * Returns a pidfd of one of those, of a process whose environment leads to @path, or of a later
+ * orphan whose environment does not tell; or -1.
+ */
 int find_heir(const char *path);
 
 #endif
