@@ -11,6 +11,7 @@ foreach name, dirs : {'HELPERS': [helper_dir, bindir], 'BINDIR': [bindir, helper
 endforeach
 journal = declare_dependency(
   link_with: static_library('journal', 'journal/greeting.c', 'journal/journal.c', 'start.c',
+    'relay/listener.c',
     c_args: places,
     include_directories: userspace_includes),
   include_directories: userspace_includes,
@@ -30,7 +31,8 @@ wayland_sources = helper_clock + files(
   'relay/requests.c',
   'relay/surface.c',
 )
-relay_sources = wayland_sources + files('relay/heirs.c', 'relay/listener.c', 'relay/main.c')
+relay_sources = wayland_sources + files('relay/door.c', 'relay/heirs.c', 'relay/main.c',
+  'relay/permissions.c')
 witness_sources = helper_clock + files('witness/main.c')
 front_sources = files('front/main.c')
 xwayland_sources = files('xwayland.c')

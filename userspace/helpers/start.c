@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,15 +86,30 @@ static const char *start_and_hear(struct started_relay *relay, char **argv, cons
 	return why;
 }
 
-static void lead_through(const char *display)
+/* A socket that is shared with other users may be where they can reach it, and not ours. */
+static const char *door_directory(const struct sockaddr_un *compositor)
+{
+	static struct sockaddr_un beside;
+	struct sockaddr_un longest;
+	struct stat status;
+
+	beside = *compositor;
+	dirname(beside.sun_path);
+	if ((getenv("WAYLAND_DISPLAY") ?: "")[0] == '/' && !stat(compositor->sun_path, &status) &&
+	    (status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH))) &&
+	    !access(beside.sun_path, W_OK) &&
+	    socket_address(&longest, beside.sun_path, "wayland-999"))
+		return beside.sun_path;
+	return runtime_directory();
+}
+
+static void lead_through(const struct started_relay *relay)
 {
 	const char *old = getenv("WAYLAND_DISPLAY") ?: "",
 		   *gamescope = getenv("GAMESCOPE_WAYLAND_DISPLAY");
-	struct sockaddr_un address;
-
 	/* A program that was given a whole path may not keep XDG_RUNTIME_DIR. */
-	if (old[0] == '/' && socket_address(&address, runtime_directory(), display))
-		display = address.sun_path;
+	const char *display = old[0] == '/' ? relay->door.sun_path : relay->greeting.display;
+
 	/* gamescope's Vulkan layer switches itself off if the two differ. */
 	if (gamescope && !strcmp(gamescope, old))
 		setenv("GAMESCOPE_WAYLAND_DISPLAY", display, true);
@@ -110,6 +126,7 @@ const char *relay_start(struct started_relay *relay, const char *x_display)
 			 listens ? address.sun_path : "",
 			 taken_fd < 0 ? "" : "take",
 			 (char *)(x_display ?: ""),
+			 listens ? (char *)door_directory(&address) : "",
 			 NULL };
 	const char *failure;
 
@@ -129,8 +146,12 @@ const char *relay_start(struct started_relay *relay, const char *x_display)
 		close(pair[0]);
 		close(pair[1]);
 	}
-	if (!failure && listens)
-		lead_through(relay->greeting.display);
+	relay->door = relay->compositor = (struct sockaddr_un){};
+	if (!failure && listens) {
+		relay->compositor = address;
+		socket_address(&relay->door, argv[5], relay->greeting.display);
+		lead_through(relay);
+	}
 	relay->taken_fd = taken_fd;
 	return failure;
 }

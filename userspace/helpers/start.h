@@ -11,6 +11,8 @@ struct started_relay {
 	int socket;
 	/* What WAYLAND_SOCKET names, which only the program should keep; or -1. */
 	int taken_fd;
+	/* Where programs connect to it, and where that leads. Both are empty if they cannot. */
+	struct sockaddr_un door, compositor;
 };
 
 /* Whether the environment names a compositor that is running. */

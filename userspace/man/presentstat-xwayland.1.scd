@@ -48,7 +48,11 @@ The last four are not for running by hand.
 
 $XDG_RUNTIME_DIR/wayland-N, $XDG_RUNTIME_DIR/wayland-N.lock
 	The socket to which a program under *presentstat run* connects, and the lock
-	that keeps a compositor from taking its name.
+	that keeps a compositor from taking its name. It lets in the same users as the
+	compositor's socket. If that is shared with other users and WAYLAND_DISPLAY is
+	a whole path, both files are beside it instead. While the compositor is down,
+	the name is a link to the compositor's socket, and the relay's waits as
+	wayland-N.aside. The next relay removes what a killed one has left.
 
 $XDG_RUNTIME_DIR/presentstat-N
 	The socket by which *top* and *record* find a relay. The relay answers only

@@ -22,7 +22,7 @@ struct greeting {
 	/* The WAYLAND_DISPLAY that leads through the relay, or empty. */
 	char display[64];
 	int journal_fd;
-	/* It hangs up when the helper ends. */
+	/* It hangs up when the helper ends. A relay writes a byte first, unless it was killed. */
 	int lifeline_fd;
 };
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * presentstat-relay DIRECTORY COMPOSITOR TAKE X_DISPLAY, as relay_start() runs it. A program dies
- * with its connection, so this process waits for nothing but sockets, and stays while it is needed.
+ * presentstat-relay DIRECTORY COMPOSITOR TAKE X_DISPLAY DOOR_DIRECTORY, as relay_start() runs it. A
+ * program dies with its connection, so this process waits for nothing but sockets, and stays while
+ * it is needed.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +17,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "common/units.h"
 #include "helpers/journal/greeting.h"
+#include "helpers/relay/door.h"
 #include "helpers/relay/heirs.h"
 #include "helpers/relay/link.h"
 #include "helpers/relay/listener.h"
@@ -29,14 +32,16 @@ static struct {
 	int epoll;
 	struct journal *journal;
 	struct greeting greeting;
-	struct sockaddr_un compositor;
-	struct listener clients, readers;
+	/* Our end of the lifeline. */
+	int farewell;
+	struct door door;
+	struct listener readers;
 	/* The starter's socket, or a pidfd of a process that may yet connect; or -1. */
 	int keeper;
 	/* Given up for a moment to turn a connection away when there are no files left. */
 	int reserve;
 	unsigned int links;
-} relay = { .clients.fd = -1, .readers.fd = -1, .keeper = STARTER_FD };
+} relay = { .door.listener.fd = -1, .readers.fd = -1, .keeper = STARTER_FD };
 
 static bool watch(int *fd)
 {
@@ -46,7 +51,7 @@ static bool watch(int *fd)
 
 static void remove_sockets(void)
 {
-	listener_remove(&relay.clients);
+	listener_remove(&relay.door.listener);
 	listener_remove(&relay.readers);
 }
 
@@ -64,17 +69,15 @@ static int accept_from(const struct listener *listener)
 
 static void accept_client(void)
 {
-	int client = accept_from(&relay.clients), server;
+	int client = accept_from(&relay.door.listener), server;
 
 	if (client < 0)
 		return;
-	server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-	if (!connect(server, (void *)&relay.compositor, sizeof(relay.compositor))) {
+	server = door_admit(&relay.door, client);
+	if (server >= 0)
 		relay.links += !!link_open(relay.epoll, relay.journal, client, server);
-		return;
-	}
-	close(client);
-	close(server);
+	else
+		close(client);
 }
 
 static void greet_reader(void)
@@ -92,7 +95,7 @@ static void lose_keeper(void)
 
 	if (!getsockopt(relay.keeper, SOL_SOCKET, SO_PEERCRED, &starter,
 			&(socklen_t){ sizeof(starter) }) &&
-	    relay.clients.fd >= 0)
+	    relay.door.listener.fd >= 0)
 		note_orphans(starter.pid);
 	file_drop(&relay.keeper);
 }
@@ -101,13 +104,16 @@ static void handle(const struct epoll_event *event)
 {
 	struct side *side = event->data.ptr;
 
-	if (event->data.ptr == &relay.clients.fd) {
+	if (event->data.ptr == &relay.door.listener.fd) {
 		accept_client();
 	} else if (event->data.ptr == &relay.readers.fd) {
 		greet_reader();
 	} else if (event->data.ptr == &relay.keeper) {
 		lose_keeper();
+	} else if (event->data.ptr == &relay.door.changes || event->data.ptr == &relay.door.timer) {
+		door_notice(&relay.door);
 	} else if (!link_serve(side, event->events)) {
+		door_check(&relay.door);
 		link_close(side->link);
 		relay.links--;
 	}
@@ -121,8 +127,8 @@ static void serve(void)
 	for (int searches = 0;;) {
 		bool unneeded = !relay.links && relay.keeper < 0;
 
-		if (unneeded && relay.clients.fd >= 0) {
-			relay.keeper = find_heir(relay.clients.address.sun_path);
+		if (unneeded && relay.door.listener.fd >= 0) {
+			relay.keeper = find_heir(relay.door.listener.address.sun_path);
 			unneeded = relay.keeper < 0 || !watch(&relay.keeper);
 		}
 		searches = unneeded ? searches + 1 : 0;
@@ -136,18 +142,34 @@ static void serve(void)
 /* Since Linux 6.12, a short slice lets a task that wakes go ahead of busy ones. */
 static void ask_for_resources(void)
 {
+	/* These were set for the program. */
+	static const int limited[] = { RLIMIT_NOFILE, RLIMIT_FSIZE, RLIMIT_AS, RLIMIT_DATA };
 	struct sched_attr attributes = {};
-	struct rlimit files;
+	struct rlimit limit;
 
-	if (!getrlimit(RLIMIT_NOFILE, &files))
-		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
+	for (size_t i = 0; i < COUNT_OF(limited); i++) {
+		if (!getrlimit(limited[i], &limit))
+			setrlimit(limited[i], &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+	}
 	if (!syscall(SYS_sched_getattr, 0, &attributes, sizeof(attributes), 0)) {
 		attributes.sched_runtime = SHORTEST_SLICE_NS;
 		syscall(SYS_sched_setattr, 0, &attributes, 0);
 	}
 }
 
-static bool set_up(const char *directory, const char *compositor, bool take, const char *x_display)
+static bool open_door(const char *directory, const char *compositor)
+{
+	if (!door_open(&relay.door, directory, compositor) || !watch(&relay.door.listener.fd))
+		return false;
+	/* Without these, a change is noticed only at the next connection. */
+	watch(&relay.door.changes);
+	watch(&relay.door.timer);
+	snprintf(relay.greeting.display, sizeof(relay.greeting.display), "%s",
+		 basename(relay.door.listener.address.sun_path));
+	return true;
+}
+
+static bool set_up(const char *directory, bool take, const char *x_display)
 {
 	int lifeline[2],
 		number = x_display[0] && x_display[1] ? strtol(x_display + 1, NULL, 10) : -1;
@@ -160,36 +182,32 @@ static bool set_up(const char *directory, const char *compositor, bool take, con
 	if (!relay.journal || pipe(lifeline) || !watch(&relay.keeper))
 		return false;
 	relay.greeting.lifeline_fd = lifeline[0];
-	if (compositor[0]) {
-		if (!socket_address(&relay.compositor, "", compositor) ||
-		    !listen_for_clients(&relay.clients, directory) || !watch(&relay.clients.fd))
-			return false;
-		snprintf(relay.greeting.display, sizeof(relay.greeting.display), "%s",
-			 basename(relay.clients.address.sun_path));
-	}
+	relay.farewell = lifeline[1];
 	relay.links = take && link_open(relay.epoll, relay.journal, CLIENT_FD, SERVER_FD);
 	return relay.links == take && listen_for_readers(&relay.readers, directory) &&
-	       watch(&relay.readers.fd) && greeting_send(STARTER_FD, &relay.greeting);
+	       watch(&relay.readers.fd);
 }
 
 /* The status of the first process is 0 or an errno. */
 int main(int argc, char **argv)
 {
-	pid_t pid;
+	pid_t pid = -1;
 	int error;
 
-	if (argc != 5 || fcntl(STARTER_FD, F_GETFD) < 0) {
+	if (argc != 6 || fcntl(STARTER_FD, F_GETFD) < 0) {
 		fputs("presentstat-relay is started by 'presentstat run' and presentstat-xwayland.\n",
 		      stderr);
 		return 2;
 	}
 	helper_detach(argv[3][0] ? SERVER_FD : STARTER_FD);
 	ask_for_resources();
-	pid = set_up(argv[1], argv[2], argv[3][0], argv[4]) ? fork() : -1;
+	if (set_up(argv[1], argv[3][0], argv[4]) && (!argv[2][0] || open_door(argv[5], argv[2])) &&
+	    greeting_send(STARTER_FD, &relay.greeting))
+		pid = fork();
 	error = pid < 0 ? errno : 0;
 	if (!pid)
 		serve();
 	if (pid <= 0)
 		remove_sockets();
-	return error;
+	return pid ? error : write(relay.farewell, "", 1) < 0;
 }
