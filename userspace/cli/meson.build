@@ -41,6 +41,7 @@ command_sources = files(
   'cmd/query.c',
   'cmd/record.c',
   'cmd/recorder.c',
+  'cmd/relay.c',
   'cmd/report.c',
   'cmd/run.c',
   'cmd/stats.c',

@@ -68,3 +68,13 @@ pid_t descendants_signal(const struct process_entry *command, pid_t spared, int 
 	free(entries);
 	return first;
 }
+
+bool is_descendant(pid_t pid)
+{
+	while (pid > 0) {
+		pid = process_entry_of(pid).parent;
+		if (pid == getpid())
+			return true;
+	}
+	return false;
+}

@@ -11,4 +11,6 @@
  */
 pid_t descendants_signal(const struct process_entry *command, pid_t spared, int number);
 
+bool is_descendant(pid_t pid);
+
 #endif

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* presentstat run. Once the program has started, no failure of ours may touch it. */
-#include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -10,11 +8,8 @@
 #include "cli/cmd/commands.h"
 #include "cli/cmd/gate.h"
 #include "cli/cmd/recorder.h"
+#include "cli/cmd/relay.h"
 #include "cli/view/text.h"
-
-/* For the last answers; and at most, for the relay to see that it is no longer needed. */
-#define LINGER_MS 50
-#define RELAY_PATIENCE_MS 500
 
 enum {
 	OPTION_DURATION = OPTION_OWN,
@@ -26,10 +21,7 @@ struct run {
 	/* HEALTH_UNKNOWN if there is no gate. */
 	enum health fail_on;
 	struct recorder recorder;
-	/* Its socket is -1 if there is none. */
-	struct started_relay relay;
-	int lifeline;
-	bool has_compositor;
+	struct own_relay relay;
 	struct analysis analysis;
 	bool refused;
 };
@@ -90,18 +82,10 @@ static void take_event(void *data, const struct event *event)
 	run->refused |= !!refusal;
 }
 
-static void start_relay(struct run *run)
+static void tick(void *data, int64_t elapsed_ns)
 {
-	const char *failure = "";
-
-	run->has_compositor = compositor_is_there();
-	if (run->has_compositor)
-		failure = relay_start(&run->relay, NULL);
-	if (failure)
-		run->relay = (struct started_relay){ .socket = -1, .taken_fd = -1 };
-	run->lifeline = failure ? -1 : fcntl(run->relay.greeting.lifeline_fd, F_DUPFD_CLOEXEC, 0);
-	if (failure && failure[0])
-		message("Wayland windows will not be seen: %s", failure);
+	(void)elapsed_ns;
+	own_relay_check(&((struct run *)data)->relay);
 }
 
 /* Returns 0, or the exit status if the program cannot be started. */
@@ -111,27 +95,15 @@ static int start(struct run *run)
 	int status;
 
 	child_hold_signals();
-	start_relay(run);
-	wish.relay = run->relay.socket >= 0 ? &run->relay : NULL;
+	wish.relay = own_relay_start(&run->relay);
 	/* So that a program that leaves its parent, as Wine's do, is still known for the command's.
 	 */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	recorder_watch(&run->recorder, &run->scope.selection, &wish);
 	status = recorder_start(&run->recorder);
-	if (run->relay.taken_fd >= 0)
-		close(run->relay.taken_fd);
+	if (wish.relay && wish.relay->taken_fd >= 0)
+		close(wish.relay->taken_fd);
 	return status;
-}
-
-/* Returns whether the relay goes on, for something that the program left running. */
-static bool let_relay_go(struct run *run)
-{
-	struct pollfd relay = { .fd = run->lifeline };
-
-	if (run->relay.socket >= 0)
-		close(run->relay.socket);
-	poll(NULL, 0, LINGER_MS);
-	return relay.fd >= 0 && !poll(&relay, 1, RELAY_PATIENCE_MS);
 }
 
 static enum unseen why_unseen(const struct run *run, const struct windows *windows)
@@ -142,27 +114,30 @@ static enum unseen why_unseen(const struct run *run, const struct windows *windo
 		return UNSEEN_NO_PRESENT;
 	if (windows->connections)
 		return UNSEEN_NO_BUFFER;
-	if (run->has_compositor)
-		return run->lifeline >= 0 ? UNSEEN_NO_CONNECTION : UNSEEN_NO_RELAY;
+	if (run->relay.has_compositor)
+		return run->relay.lifeline >= 0 ? UNSEEN_NO_CONNECTION : UNSEEN_NO_RELAY;
 	return windows_have_source(windows) ? UNSEEN_NO_CONNECTION : UNSEEN_NO_SERVER;
 }
 
 static void finish(struct run *run, enum end_reason reason)
 {
 	struct recorder *recorder = &run->recorder;
-	struct ending ending = { reason, recorder->child.status, 0 };
+	struct ending ending = { .reason = reason, .status = recorder->child.status };
 	struct page page = { .out = stderr };
 	bool relay_stays = false;
 
 	if (reason != END_DURATION)
-		relay_stays = let_relay_go(run);
+		relay_stays = own_relay_let_go(&run->relay);
+	else
+		own_relay_check(&run->relay);
 	recorder_drain(recorder);
+	ending.relay_killed = run->relay.was_killed;
 	ending.unseen = why_unseen(run, watch_windows(recorder->watch));
 	recorder_close(recorder, ending);
 	/* Only now, so that the way out is not measured. */
 	if (reason == END_DURATION) {
 		child_dismiss(&recorder->child, recorder->command[0]);
-		relay_stays = let_relay_go(run);
+		relay_stays = own_relay_let_go(&run->relay);
 	}
 
 	analysis_finish(&run->analysis);
@@ -175,7 +150,9 @@ static void finish(struct run *run, enum end_reason reason)
 
 static int run_program(int argc, char **argv)
 {
-	struct run run = { .recorder = { .stands_in = true, .take = take_event, .data = &run } };
+	struct run run = {
+		.recorder = { .stands_in = true, .take = take_event, .tick = tick, .data = &run }
+	};
 	struct recorder *recorder = &run.recorder;
 	int status;
 

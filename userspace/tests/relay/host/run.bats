@@ -314,6 +314,197 @@ our_libraries() {
 	await grep -qx 'done' said
 }
 
+@test "so does such a grandchild, whose parent ends later, or whose run was killed" {
+	start_compositor
+	export late='$0 = "late" x 100000; open PID, ">pid"; print PID $$; close PID;
+		select undef, undef, undef, 0.1 until -e "go"; exec qw(window -w -n 1)'
+	connects_late() {
+		# The relay's pidfd names the process that it now stays for.
+		await grep -qsx "Pid:.$(<pid)" "/proc/$(relay_pid)/fdinfo/"{4..20}
+		touch go
+		await grep -qx 'done' said
+		await no_relay
+		rm go pid
+	}
+	presentstat run -- sh -c '(until [ -e fork ]; do sleep 0.1; done; perl -e "$late" &) &' >said 3>&-
+	touch fork
+	await test -s pid
+	connects_late
+	presentstat run -- sh -c 'exec perl -e "$late"' >said 3>&- &
+	await test -s pid
+	kill -KILL $!
+	connects_late
+}
+
+# Succeeds if it can connect.
+knock='use Socket; socket(S, AF_UNIX, SOCK_STREAM, 0); $_ = $ENV{WAYLAND_DISPLAY};
+	exit !connect(S, sockaddr_un(m{^/} ? $_ : "$ENV{XDG_RUNTIME_DIR}/$_"))'
+
+@test "while the compositor is down a program cannot connect, and then it is measured again" {
+	start_compositor
+	start_run -o run.jsonl -- sh -c 'echo ready; until [ -e go ]; do sleep 0.1; done; window -n 5'
+	refused() { ! WAYLAND_DISPLAY=wayland-9 perl -e "$knock"; }
+	for way in crash exit; do
+		kill -KILL "$compositor"
+		exits_with 137 wait "$compositor"
+		[ $way = crash ] || rm "$XDG_RUNTIME_DIR/scripted"
+		await test -L "$XDG_RUNTIME_DIR/wayland-9"
+		refused
+		[[ $way == crash || ! -S $XDG_RUNTIME_DIR/wayland-9 ]]
+		start_compositor
+		await test ! -L "$XDG_RUNTIME_DIR/wayland-9"
+	done
+	touch go
+	wait $runner
+	report_says run.jsonl '.frames == 5'
+}
+
+@test "a program that waits for a restarting compositor gets it" {
+	start_compositor
+	export knock
+	start_run -- sh -c 'window -w; until [ -e down ]; do sleep 0.1; done
+		until perl -e "$knock"; do echo waiting; sleep 0.1; done; window -n 5'
+	kill -KILL "$compositor"
+	exits_with 137 wait "$compositor"
+	touch down
+	await grep -q waiting said
+	start_compositor
+	wait $runner
+}
+
+# Runs a copy of the window, since other users may not reach the build directory.
+prepare_for_nobody() {
+	[ "$(id -u)" = 0 ] || skip "it takes root to be another user"
+	nobody=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+	shared=$XDG_RUNTIME_DIR/shared
+	mkdir -m 755 "$shared"
+	chmod 711 "$XDG_RUNTIME_DIR"
+	cp "$(command -v window)" "$BUILD"/lib/libpresentstat*.so.0 "$shared"
+	chmod a+rx "$shared"/*
+	nobodys_window=("${nobody[@]}" env LD_LIBRARY_PATH="$shared" "$shared/window" -n 5)
+}
+
+@test "a program may change to any user whom the compositor's socket lets in, and to no other" {
+	prepare_for_nobody
+	start_compositor
+	local socket=$XDG_RUNTIME_DIR/scripted change
+	# setxattr() of a list that lets in user 65534.
+	local acl='require "syscall.ph"; my ($name, $list) = ("system.posix_acl_access",
+		pack "V(vvV)*", 2, 1, 6, -1, 2, 6, 65534, 4, 0, -1, 16, 6, -1, 32, 0, -1);
+		syscall(SYS_setxattr(), $ARGV[0], $name, $list, length $list, 0) and die $!'
+	by_mode() { chmod 666 "$socket"; }
+	by_owner() { chown 65534 "$socket"; }
+	by_group() { chgrp 65534 "$socket" && chmod 660 "$socket"; }
+	by_list() { perl -e "$acl" "$socket"; }
+	for change in by_mode by_owner by_group by_list; do
+		chown 0:0 "$socket"
+		chmod 600 "$socket"
+		run -1 presentstat run -- "${nobody[@]}" perl -e "$knock"
+		$change
+		presentstat run -f -o run.jsonl -- "${nobodys_window[@]}"
+		report_says run.jsonl '.frames == 5'
+		[ $change = by_mode ] ||
+			run -1 presentstat run -- setpriv --reuid=1234 --regid=1234 --clear-groups perl -e "$knock"
+	done
+}
+
+@test "the relay's socket follows a change of the compositor's, and the journal stays private" {
+	prepare_for_nobody
+	start_compositor
+	chmod 600 "$XDG_RUNTIME_DIR/scripted"
+	start_run -- window -w
+	export WAYLAND_DISPLAY=wayland-9
+	chmod 666 "$XDG_RUNTIME_DIR/scripted"
+	await "${nobodys_window[@]}"
+	[ "$(stat -c %a "$XDG_RUNTIME_DIR"/presentstat-*)" = 600 ]
+	# It comes before the relay has seen the change.
+	kill -STOP "$(relay_pid)"
+	chmod 600 "$XDG_RUNTIME_DIR/scripted"
+	local ask='use Socket; $| = 1; socket(S, AF_UNIX, SOCK_STREAM, 0); connect(S, sockaddr_un($ARGV[0])) or die;
+		syswrite S, pack "LSSL", 1, 0, 12, 2; print "asked\n"; exit !sysread S, $_, 99'
+	"${nobody[@]}" perl -e "$ask" "$XDG_RUNTIME_DIR/wayland-9" >asked 3>&- &
+	await test -s asked
+	kill -CONT "$(relay_pid)"
+	exits_with 1 wait $!
+	run -1 "${nobody[@]}" perl -e "$knock"
+	kill $runner
+}
+
+@test "the directory of the compositor's socket counts, and not the runtime directory" {
+	prepare_for_nobody
+	XDG_RUNTIME_DIR=$shared start_compositor
+	chmod 666 "$shared/scripted"
+	mkdir -m 700 private
+	XDG_RUNTIME_DIR=$PWD/private WAYLAND_DISPLAY=$shared/scripted presentstat run -o run.jsonl -- "${nobodys_window[@]}"
+	report_says run.jsonl '.frames == 5'
+	ln -s shared/scripted "$XDG_RUNTIME_DIR"
+	presentstat run -- "${nobodys_window[@]}"
+	chmod 700 "$shared"
+	run -1 presentstat run -- "${nobody[@]}" perl -e "$knock"
+}
+
+@test "a killed relay is told of, costs the verdict, and leaves a way to the compositor" {
+	start_compositor
+	start_run -o run.jsonl -- sh -c 'window -w; until [ -e go ]; do sleep 0.1; done; window -n 5'
+	await awk 'END { exit NR < 200 }' run.jsonl
+	kill -KILL "$(relay_pid)"
+	await grep -q 'presentstat: the relay was killed' report
+	await test -L "$XDG_RUNTIME_DIR/wayland-9"
+	touch go
+	wait $runner
+	no_relay
+	run -1 grep SIGTERM report
+	report_says run.jsonl '.health != "smooth" and (.notes | any(test("relay was killed")))'
+}
+
+@test "so it is when the program ends at once" {
+	start_compositor
+	start_run -- window -w
+	kill -KILL "$(relay_pid)"
+	exits_with 1 wait $runner
+	grep 'presentstat: the relay was killed' report
+	no_relay
+}
+
+@test "the next relay takes back the names that a killed one left" {
+	start_compositor
+	start_run -- window -w
+	kill -STOP $runner
+	kill -KILL "$(relay_pid)" $runner
+	await flock -n "$XDG_RUNTIME_DIR/wayland-9.lock" true
+	[ "$(presentstat run -- printenv WAYLAND_DISPLAY)" = wayland-9 ]
+}
+
+# force_quit PING: stops the program, and kills the relay once run has seen it so for over a second.
+force_quit() {
+	start_compositor
+	start_run -- sh -c 'echo $$ >pid; exec window -w'
+	stray=$(<pid)
+	kill -STOP "$stray"
+	await grep -q '^State:.T' "/proc/$stray/status"
+	[ "$1" = unpinged ] || kill -USR2 "$compositor"
+	local woken=$(($(wakeups $runner) + 8))
+	has_looked() { pause 1 && (($(wakeups $runner) > woken)); }
+	pause 3
+	await has_looked
+	kill -KILL "$(relay_pid)"
+	await grep -q 'the relay was killed' report
+}
+
+@test "force quit ends a program that had hung, by SIGTERM" {
+	force_quit pinged
+	await grep -q "window ($stray) had stopped answering.*SIGTERM" report
+	exits_with 143 wait $runner
+	run -1 grep Smooth report
+}
+
+@test "it sends nothing to one that owed no answer" {
+	force_quit unpinged
+	kill -CONT "$stray"
+	exits_with 1 wait $runner
+	run -1 grep SIGTERM report
+}
+
 @test "a child that run had from the start is not the program's" {
 	start_compositor
 	run -0 bash -c 'sleep 1000 &>/dev/null 3>&- & echo $! >pid; exec presentstat run -- true'
