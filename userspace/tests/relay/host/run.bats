@@ -169,11 +169,11 @@ our_libraries() {
 
 @test "the program inherits the dispositions, mask and limits that run was given" {
 	start_compositor
-	local given=(prlimit --nofile=100: --cpu=1000: env --block-signal=USR1,CHLD,RTMIN)
+	local given=(prlimit --nofile=100: --cpu=1000: env --block-signal={USR1,CHLD,RTMIN})
 	local look=(grep -hE '^(Sig(Blk|Ign)|Max)' /proc/self/{status,limits}) way
 	for way in --{ignore,default}-signal; do
-		"${given[@]}" $way "${look[@]}" >plain
-		"${given[@]}" $way presentstat run -- "${look[@]}" | diff plain -
+		"${given[@]}" "$way" "${look[@]}" >plain
+		"${given[@]}" "$way" presentstat run -- "${look[@]}" | diff plain -
 	done
 	run -7 env --ignore-signal=CHLD presentstat run -- sh -c 'exit 7'
 }
@@ -337,7 +337,7 @@ our_libraries() {
 }
 
 # Succeeds if it can connect.
-knock='use Socket; socket(S, AF_UNIX, SOCK_STREAM, 0); $_ = $ENV{WAYLAND_DISPLAY};
+export knock='use Socket; socket(S, AF_UNIX, SOCK_STREAM, 0); $_ = $ENV{WAYLAND_DISPLAY};
 	exit !connect(S, sockaddr_un(m{^/} ? $_ : "$ENV{XDG_RUNTIME_DIR}/$_"))'
 
 @test "while the compositor is down a program cannot connect, and then it is measured again" {
@@ -361,7 +361,6 @@ knock='use Socket; socket(S, AF_UNIX, SOCK_STREAM, 0); $_ = $ENV{WAYLAND_DISPLAY
 
 @test "a program that waits for a restarting compositor gets it" {
 	start_compositor
-	export knock
 	start_run -- sh -c 'window -w; until [ -e down ]; do sleep 0.1; done
 		until perl -e "$knock"; do echo waiting; sleep 0.1; done; window -n 5'
 	kill -KILL "$compositor"
@@ -413,9 +412,8 @@ prepare_for_nobody() {
 	start_compositor
 	chmod 600 "$XDG_RUNTIME_DIR/scripted"
 	start_run -- window -w
-	export WAYLAND_DISPLAY=wayland-9
 	chmod 666 "$XDG_RUNTIME_DIR/scripted"
-	await "${nobodys_window[@]}"
+	await env WAYLAND_DISPLAY=wayland-9 "${nobodys_window[@]}"
 	[ "$(stat -c %a "$XDG_RUNTIME_DIR"/presentstat-*)" = 600 ]
 	# It comes before the relay has seen the change.
 	kill -STOP "$(relay_pid)"
@@ -426,7 +424,7 @@ prepare_for_nobody() {
 	await test -s asked
 	kill -CONT "$(relay_pid)"
 	exits_with 1 wait $!
-	run -1 "${nobody[@]}" perl -e "$knock"
+	run -1 env WAYLAND_DISPLAY=wayland-9 "${nobody[@]}" perl -e "$knock"
 	kill $runner
 }
 
