@@ -3,7 +3,8 @@
 obj-m += presentstat.o
 presentstat-y := $(addprefix module/, access.o account.o atomic.o card.o chardev.o cpu_time.o \
 	device.o evdi.o fence.o hooks.o legacy.o main.o observe.o query.o reader.o report.o \
-	report_check.o report_ring.o ring.o search.o stream.o tracker.o vblank.o waitlist.o)
+	report_check.o report_ring.o review.o ring.o search.o stream.o tracker.o vblank.o \
+	waitlist.o)
 
 ccflags-y += -I$(src)/uapi
 # The module runs inside ftrace callbacks, so it must not be traced itself.

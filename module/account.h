@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What each user holds, on all cards together, and whether they still may. */
+/* What each user holds, on all cards together. */
 #ifndef PS_ACCOUNT_H
 #define PS_ACCOUNT_H
 
@@ -25,9 +25,6 @@ struct ps_grant {
 	bool denied;
 	void (*set_denied)(struct ps_grant *grant, bool denied);
 };
-
-int ps_grants_init(void);
-void ps_grants_exit(void);
 
 /* Both give -EDQUOT at the user's limit. */
 int ps_grant_open(struct ps_grant *grant, struct file *file,

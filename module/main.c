@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
 
-#include "account.h"
 #include "chardev.h"
 #include "device.h"
 #include "hooks.h"
+#include "review.h"
 #include "version.h"
 
 /* Hooks come first and go last, so a commit that opens on a card is seen to its end. */
@@ -12,12 +12,12 @@ static int __init ps_init(void)
 {
 	int ret;
 
-	ret = ps_grants_init();
+	ret = ps_review_init();
 	if (ret)
 		return ret;
 	ret = ps_chardev_init();
 	if (ret)
-		goto err_grants;
+		goto err_review;
 	ret = ps_hooks_init();
 	if (ret)
 		goto err_chardev;
@@ -30,8 +30,8 @@ err_hooks:
 	ps_hooks_exit();
 err_chardev:
 	ps_chardev_exit();
-err_grants:
-	ps_grants_exit();
+err_review:
+	ps_review_exit();
 	return ret;
 }
 
@@ -40,7 +40,7 @@ static void __exit ps_exit(void)
 	ps_devices_exit();
 	ps_hooks_exit();
 	ps_chardev_exit();
-	ps_grants_exit();
+	ps_review_exit();
 }
 
 module_init(ps_init);

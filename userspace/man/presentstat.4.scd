@@ -34,8 +34,8 @@ starts with _struct presentstat_record_; step by its _size_. A buffer of
 The udev rule gives the node to group video and to the user at the seat; without
 it the node is root's alone. Screen timing can betray typing, so another user's
 history from before the open needs CAP_PERFMON. So do the pid and name of
-another user's process, unless that user is root. Within a second of its
-opener's losing access to the node, a file gives EACCES and POLLERR, until that
+another user's process, unless that user is root. As soon as its
+opener loses access to the node, a file gives EACCES and POLLERR, until that
 access returns. A user may have 256 files open, and 256 threads waiting in them.
 
 ## Parameters

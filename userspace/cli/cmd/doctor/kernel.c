@@ -20,6 +20,7 @@ static const struct requirement {
 	{ .option = "CONFIG_DRM" },
 	{ .option = "CONFIG_DRM_KMS_HELPER" },
 	{ .option = "CONFIG_FUNCTION_TRACER" },
+	{ .option = "CONFIG_FSNOTIFY" },
 	{ .option = "CONFIG_DYNAMIC_FTRACE" },
 	{ "CONFIG_DYNAMIC_FTRACE_WITH_ARGS", "CONFIG_DYNAMIC_FTRACE_WITH_REGS" },
 };

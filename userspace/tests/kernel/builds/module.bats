@@ -33,7 +33,7 @@ compiles() {
 
 @test "a missing kernel option stops the build with its name" {
 	local option without=$BATS_TEST_TMPDIR/without.h
-	for option in DYNAMIC_FTRACE DRM_KMS_HELPER; do
+	for option in DYNAMIC_FTRACE DRM_KMS_HELPER FSNOTIFY; do
 		printf '#undef CONFIG_%s\n' "$option" "${option}_MODULE" >"$without"
 		BUILD=$BATS_TEST_TMPDIR run scripts/module 6.1 "CFLAGS_MODULE=-include $without"
 		[ "$status" != 0 ]
