@@ -10,6 +10,8 @@
 
 #define SEALS (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_FUTURE_WRITE | F_SEAL_SEAL)
 #define READ_TRIES 100
+/* There is one writer, so nothing needs a locked instruction. */
+#define PUBLISH(member, value) atomic_store_explicit(&(member), value, memory_order_release)
 
 struct journal *journal_create(enum journal_source source, int x_display, int *fd)
 {
@@ -33,30 +35,44 @@ void journal_describe(struct journal *journal, int slot, const struct descriptio
 
 	window->version++;
 	atomic_thread_fence(memory_order_release);
+	if (window->description.number != description->number)
+		window->frames = window->marks = 0;
 	window->description = *description;
 	window->version++;
 }
 
-/* The oldest closed window gives way, since the others may still have entries. */
+/* The window that closed first gives way, since a reader may still need the others' names. */
 int journal_open_window(struct journal *journal, struct description *description)
 {
-	uint32_t newest = 0, oldest = UINT32_MAX;
+	uint64_t oldest = UINT64_MAX;
 	int chosen = -1;
 
-	for (int slot = 0; slot < JOURNAL_WINDOWS; slot++) {
-		const struct description *held = &journal->windows[slot].description;
+	for (int slot = 0; slot < JOURNAL_WINDOWS && oldest; slot++) {
+		const struct journal_window *held = &journal->windows[slot];
 
-		newest = held->number > newest ? held->number : newest;
-		if ((!held->number || (held->flags & WINDOW_IS_CLOSED)) && held->number < oldest) {
-			oldest = held->number;
+		if ((!held->description.number || (held->description.flags & WINDOW_IS_CLOSED)) &&
+		    held->end < oldest) {
+			oldest = held->end;
 			chosen = slot;
 		}
 	}
 	if (chosen >= 0) {
-		description->number = newest + 1;
+		description->number = ++journal->newest_window;
+		journal->open_windows++;
 		journal_describe(journal, chosen, description);
 	}
 	return chosen;
+}
+
+static void close_window(struct journal *journal, int slot)
+{
+	struct journal_window *window = &journal->windows[slot];
+	struct description closed = window->description;
+
+	closed.flags |= WINDOW_IS_CLOSED;
+	journal_describe(journal, slot, &closed);
+	window->waiting_since_ns = 0;
+	journal->open_windows--;
 }
 
 void journal_write(struct journal *journal, const struct entry *entry)
@@ -64,21 +80,51 @@ void journal_write(struct journal *journal, const struct entry *entry)
 	uint64_t position = atomic_load_explicit(&journal->written, memory_order_relaxed);
 	struct entry *place = &journal->entries[position % JOURNAL_ENTRIES];
 	struct journal_window *window = &journal->windows[entry->slot];
+	bool is_frame = entry_is_frame(entry);
 
 	if (entry->kind == ENTRY_SHOWN)
 		atomic_store_explicit(&journal->has_shown, true, memory_order_relaxed);
+	if (!position)
+		PUBLISH(journal->first_ns, entry->time_ns);
 	/* A reader that sees any of this entry also sees that the old one is gone. */
 	atomic_thread_fence(memory_order_release);
 	*place = *entry;
 	place->window = window->description.number;
-	atomic_store_explicit(&journal->written, position + 1, memory_order_release);
-	if (entry->kind == ENTRY_CLOSED) {
-		struct description closed = window->description;
+	place->frames = window->frames;
+	place->id = is_frame ? place->frames + 1 : 0;
+	place->marks = window->marks;
+	place->before = journal->total;
+	place->newest_window = journal->newest_window;
+	journal->total.frames += is_frame;
+	journal->total.windows += place->id == 1;
+	/* The end comes first, so that a reader never takes this entry for one that it missed. */
+	PUBLISH(window->end, position + 1);
+	PUBLISH(window->frames, place->frames + is_frame);
+	PUBLISH(window->marks, place->marks + (!is_frame && entry->kind != ENTRY_CLOSED));
+	PUBLISH(window->time_ns, entry->time_ns);
+	PUBLISH(journal->written, position + 1);
+	if (entry->kind == ENTRY_CLOSED)
+		close_window(journal, entry->slot);
+}
 
-		closed.flags |= WINDOW_IS_CLOSED;
-		journal_describe(journal, entry->slot, &closed);
-		window->waiting_since_ns = 0;
-	}
+void journal_leave_out(struct journal *journal, enum journal_limit limit, bool *counted,
+		       int64_t now_ns)
+{
+	struct left_out *left_out = &journal->left_out[limit];
+
+	PUBLISH(left_out->first_ns, left_out->first_ns ?: now_ns);
+	PUBLISH(left_out->last_ns, now_ns);
+	PUBLISH(left_out->windows, left_out->windows + (counted && !*counted));
+	PUBLISH(left_out->frames, left_out->frames + 1);
+	if (counted)
+		*counted = true;
+}
+
+void journal_end_left_out(struct journal *journal, enum journal_limit limit, bool *counted)
+{
+	if (*counted)
+		journal->left_out[limit].ended++;
+	*counted = false;
 }
 
 void describe_process(struct description *description, uint32_t pid)
@@ -151,4 +197,19 @@ bool journal_read_window(const struct journal *journal, uint32_t slot, struct de
 		return out->number;
 	}
 	return false;
+}
+
+bool journal_read_progress(const struct journal *journal, uint32_t slot, struct progress *out)
+{
+	const struct journal_window *window = &journal->windows[slot % JOURNAL_WINDOWS];
+	uint32_t version = window->version;
+
+	out->number = window->description.number;
+	out->is_closed = window->description.flags & WINDOW_IS_CLOSED;
+	out->frames = window->frames;
+	out->marks = window->marks;
+	out->time_ns = window->time_ns;
+	atomic_thread_fence(memory_order_acquire);
+	out->end = window->end;
+	return out->number && !(version % 2) && version == window->version;
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * What a helper process knows of windows, in memory that it shares with any number of readers.
- * Writing takes no system call and never waits: a reader that falls behind loses entries.
+ * Writing takes no system call and never waits: a reader that falls behind loses entries,
+ * and learns what they were from the running totals in those that follow.
  * Times are CLOCK_MONOTONIC nanoseconds, and 0 is unknown.
  */
 #ifndef RELAY_JOURNAL_H
@@ -53,7 +54,18 @@ struct journal_window {
 	_Atomic int64_t waiting_since_ns;
 	/* Since when its program has owed the compositor one, to a ping. */
 	_Atomic int64_t pinged_ns;
+	/* With its last entry counted in; and the position after this slot's last entry. */
+	_Atomic int64_t frames, marks, time_ns;
+	_Atomic uint64_t end;
 	struct description description;
+};
+
+/* How far a window had got, just before the position @end. */
+struct progress {
+	uint32_t number;
+	bool is_closed;
+	int64_t frames, marks, time_ns;
+	uint64_t end;
 };
 
 enum entry_kind {
@@ -76,17 +88,42 @@ enum entry_flag {
 	ENTRY_UNASKED = 1 << 4
 };
 
+/* Of frames, and of the windows whose first frame is among them. */
+struct frame_count {
+	int64_t frames, windows;
+};
+
 struct entry {
 	uint32_t window, slot;
 	uint16_t kind, flags;
 	uint32_t period_ns;
-	/* Dense from 1 in each window. */
+	/* For a frame: dense from 1 in each window. */
 	int64_t id;
+	/* Its window's earlier entries: those that were frames, and those that were not. */
+	int64_t frames, marks;
+	/* Of the whole journal, before this entry. */
+	struct frame_count before;
+	uint32_t newest_window;
 	/* When it was written. */
 	int64_t time_ns;
 	int64_t asked_ns, callback_ns, commit_ns, ready_ns, display_ns, answer_ns;
 	/* The relay's own wait for a CPU, before it read a late callback or answer. */
 	int64_t relay_waited_ns;
+};
+
+enum journal_limit {
+	LIMIT_WINDOWS,
+	LIMIT_SURFACES,
+	/* What such an object drew is unknown, so only the times tell anything. */
+	LIMIT_OBJECTS,
+	LIMIT_COUNT
+};
+
+/* What got no entries because of one limit. */
+struct left_out {
+	_Atomic int64_t first_ns, last_ns, frames, windows;
+	/* Those of the windows that have since closed, or got a slot. */
+	_Atomic int64_t ended;
 };
 
 struct journal {
@@ -98,19 +135,40 @@ struct journal {
 	/* Whether any frame was shown. KWin calls every frame of Xwayland's discarded. */
 	_Atomic uint32_t has_shown;
 	_Atomic uint64_t written;
+	/* The time of the first entry. */
+	_Atomic int64_t first_ns;
+	/* These three are only for the writer. */
+	struct frame_count total;
+	uint32_t newest_window, open_windows;
+	struct left_out left_out[LIMIT_COUNT];
 	struct journal_window windows[JOURNAL_WINDOWS];
 	struct entry entries[JOURNAL_ENTRIES];
 };
 
+static inline bool entry_is_frame(const struct entry *entry)
+{
+	return entry->kind <= ENTRY_UNOBSERVED;
+}
+
 /* The writer's side. */
+
+static inline bool journal_has_room(const struct journal *journal)
+{
+	return journal->open_windows < JOURNAL_WINDOWS;
+}
 
 /* Gives a file that lets others read it, and no more. Returns NULL with errno set. */
 struct journal *journal_create(enum journal_source source, int x_display, int *fd);
 /* Numbers and publishes @description. Returns its slot, or -1 if too many windows are open. */
 int journal_open_window(struct journal *journal, struct description *description);
 void journal_describe(struct journal *journal, int slot, const struct description *description);
-/* Sets the entry's window from its slot. ENTRY_CLOSED frees the slot. */
+/* Sets the entry's window, id and totals from its slot. ENTRY_CLOSED frees the slot. */
 void journal_write(struct journal *journal, const struct entry *entry);
+/* Counts a frame that gets no entry, and its window unless @counted says so. That may be NULL. */
+void journal_leave_out(struct journal *journal, enum journal_limit limit, bool *counted,
+		       int64_t now_ns);
+/* For a window that closes or gets a slot, whether or not it was @counted. */
+void journal_end_left_out(struct journal *journal, enum journal_limit limit, bool *counted);
 /* Leaves the name empty if the process is gone. */
 void describe_process(struct description *description, uint32_t pid);
 
@@ -125,5 +183,7 @@ uint64_t journal_oldest(const struct journal *journal);
 bool journal_read(const struct journal *journal, uint64_t position, struct entry *entry);
 /* Returns false if the slot has never been used, or is changing just now. */
 bool journal_read_window(const struct journal *journal, uint32_t slot, struct description *out);
+/* Likewise. It holds only if the reader has got as far as @out->end. */
+bool journal_read_progress(const struct journal *journal, uint32_t slot, struct progress *out);
 
 #endif

@@ -17,10 +17,10 @@ struct window {
 	struct window *next;
 	/* An id that is reused quickly can be selected on twice. Only this one's events count. */
 	xcb_present_event_t selection;
-	bool is_root, mapped, hidden;
+	bool is_root, mapped, hidden, left_out, is_of_command;
 	/* In the journal: as what Xwayland has a surface for, and for its own frames; or -1. */
 	int surface_slot, slot;
-	int64_t frames, described_ns;
+	int64_t described_ns;
 	uint32_t period_ns;
 };
 
@@ -145,11 +145,12 @@ static void follow(struct tree *tree, xcb_window_t id, xcb_window_t parent, int 
 	xcb_get_window_attributes_cookie_t asked;
 	xcb_query_tree_reply_t *children;
 
-	if (*link || tree->count == MAX_WINDOWS || depth == MAX_DEPTH)
+	if (*link)
 		return;
-	window = *link = malloc(sizeof(*window));
+	window = *link =
+		tree->count < MAX_WINDOWS && depth < MAX_DEPTH ? malloc(sizeof(*window)) : NULL;
 	if (!window)
-		return;
+		return journal_leave_out(tree->journal, LIMIT_OBJECTS, NULL, presentstat_now_ns());
 	*window = (struct window){ .id = id,
 				   .parent = parent,
 				   .selection = xcb_generate_id(tree->x),
@@ -193,6 +194,7 @@ static void forget(struct tree *tree, xcb_window_t id)
 		return;
 	mark(tree, window->surface_slot, ENTRY_CLOSED);
 	mark(tree, window->slot, ENTRY_CLOSED);
+	journal_end_left_out(tree->journal, LIMIT_WINDOWS, &window->left_out);
 	*link = window->next;
 	tree->count--;
 	free(window);
@@ -220,6 +222,7 @@ static void describe_presenter(struct tree *tree, struct window *window, int64_t
 		journal_describe(tree->journal, window->slot, &description);
 	else
 		window->slot = journal_open_window(tree->journal, &description);
+	window->is_of_command = description.flags & WINDOW_IS_OF_COMMAND;
 	window->period_ns = ask_period_ns(tree->x, window->id) ?: window->period_ns;
 	window->described_ns = now_ns;
 }
@@ -232,10 +235,16 @@ static void complete(struct tree *tree, const xcb_present_complete_notify_event_
 	if (!window || event->event != window->selection ||
 	    event->kind != XCB_PRESENT_COMPLETE_KIND_PIXMAP)
 		return;
-	if (!window->described_ns || entry.time_ns - window->described_ns > DESCRIPTION_LIFE_NS)
+	if (!window->described_ns || entry.time_ns - window->described_ns > DESCRIPTION_LIFE_NS ||
+	    (window->slot < 0 && journal_has_room(tree->journal)))
 		describe_presenter(tree, window, entry.time_ns);
-	if (window->slot < 0)
+	if (window->slot < 0) {
+		if (!tree->ancestor || window->is_of_command)
+			journal_leave_out(tree->journal, LIMIT_WINDOWS, &window->left_out,
+					  entry.time_ns);
 		return;
+	}
+	journal_end_left_out(tree->journal, LIMIT_WINDOWS, &window->left_out);
 	if (event->mode != XCB_PRESENT_COMPLETE_MODE_SKIP && is_viewable(tree, window)) {
 		entry.kind = event->ust ? ENTRY_SHOWN : ENTRY_UNOBSERVED;
 		entry.display_ns = event->ust * NS_PER_US;
@@ -244,7 +253,6 @@ static void complete(struct tree *tree, const xcb_present_complete_notify_event_
 		window->hidden = false;
 	}
 	entry.slot = window->slot;
-	entry.id = ++window->frames;
 	journal_write(tree->journal, &entry);
 }
 
