@@ -8,11 +8,15 @@ struct object *object_add(struct client *client, uint32_t id, enum kind kind)
 {
 	struct object **bucket = &client->objects[id % OBJECT_BUCKETS], *object;
 	bool is_own = kind >= KIND_PRESENTATION;
+	unsigned int most = kind == KIND_SURFACE || kind == KIND_COMPOSITOR ? MAX_COUNTING_OBJECTS :
+									      MAX_OBJECTS;
 
 	object_remove(client, id);
-	object = is_own || client->object_count < MAX_OBJECTS ? malloc(sizeof(*object)) : NULL;
-	if (!object)
+	object = is_own || client->object_count < most ? malloc(sizeof(*object)) : NULL;
+	if (!object) {
+		journal_leave_out(client->journal, LIMIT_OBJECTS, NULL, client->now_ns);
 		return NULL;
+	}
 	*object = (struct object){ .id = id, .kind = kind, .next = *bucket, .dmabuf = -1 };
 	(*(is_own ? &client->own_count : &client->object_count))++;
 	return *bucket = object;
@@ -34,6 +38,7 @@ void object_remove(struct client *client, uint32_t id)
 		feedback_lost(client, object);
 	if (object->kind == KIND_SURFACE && object->surface)
 		surface_close(client, object->surface);
+	journal_end_left_out(client->journal, LIMIT_SURFACES, &object->left_out);
 	surface_put(object->surface);
 	file_drop(&object->dmabuf);
 	timeline_release(object->timeline);

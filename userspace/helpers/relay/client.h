@@ -12,6 +12,8 @@
 /* Past these limits, messages are still passed on, but what they make is not followed. */
 #define MAX_OBJECTS 8192
 #define MAX_SURFACES 1024
+/* Up to this many objects, the frames of a surface that is not followed are still counted. */
+#define MAX_COUNTING_OBJECTS 65536
 #define MAX_BORROWED 4096
 #define MAX_FILES 64
 
@@ -68,6 +70,8 @@ struct object {
 	uint32_t timeline;
 	/* For a callback: how many commits its surface had had. */
 	uint64_t commits;
+	/* For a surface that is not followed. */
+	bool has_buffer, left_out;
 };
 
 /* The caller sets the first three, and zeroes the rest. */

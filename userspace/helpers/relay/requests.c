@@ -289,6 +289,19 @@ static bool make_for(struct call *call, const struct rule *rule)
 	return call->object;
 }
 
+static void count_frames_of_unfollowed(const struct call *call)
+{
+	struct object *object = call->object;
+
+	if (call->message->opcode == WL_SURFACE_ATTACH) {
+		object->has_buffer = call->arguments[0];
+	} else if (call->message->opcode == WL_SURFACE_COMMIT && object->has_buffer) {
+		object->has_buffer = false;
+		journal_leave_out(call->client->journal, LIMIT_SURFACES, &object->left_out,
+				  call->client->now_ns);
+	}
+}
+
 void follow_request(struct client *client, const struct message *message)
 {
 	struct call call = { .client = client,
@@ -307,4 +320,6 @@ void follow_request(struct client *client, const struct message *message)
 		rule->follow(&call);
 	else if (rule->on_surface && call.surface && !call.surface->closed)
 		rule->on_surface(&call);
+	else if (call.object->kind == KIND_SURFACE && !call.surface)
+		count_frames_of_unfollowed(&call);
 }

@@ -82,11 +82,17 @@ static void describe(struct client *client, struct surface *surface)
 /* As late as this, since a cursor often has its picture before its role. */
 static bool is_window(struct client *client, struct surface *surface)
 {
-	if (surface->slot < 0 && !root_of(surface)->ignored) {
-		describe(client, surface);
-		describe_process(&surface->description, client->pid);
-		surface->slot = journal_open_window(client->journal, &surface->description);
+	if (surface->slot >= 0 || root_of(surface)->ignored)
+		return surface->slot >= 0;
+	if (!journal_has_room(client->journal)) {
+		journal_leave_out(client->journal, LIMIT_WINDOWS, &surface->left_out,
+				  client->now_ns);
+		return false;
 	}
+	journal_end_left_out(client->journal, LIMIT_WINDOWS, &surface->left_out);
+	describe(client, surface);
+	describe_process(&surface->description, client->pid);
+	surface->slot = journal_open_window(client->journal, &surface->description);
 	return surface->slot >= 0;
 }
 
@@ -264,12 +270,10 @@ static void add_frame(struct client *client, struct surface *surface, bool cache
 		surface->asked_ns && client->now_ns - surface->asked_ns >
 					     surface->waited_until_ns - surface->waited_from_ns;
 
-	surface->frames++;
 	if (!frame)
-		return;
+		return journal_leave_out(client->journal, LIMIT_OBJECTS, NULL, client->now_ns);
 	*frame = (struct frame){
-		.entry = { .id = surface->frames,
-			   .asked_ns = still_waits ? surface->asked_ns : surface->waited_from_ns,
+		.entry = { .asked_ns = still_waits ? surface->asked_ns : surface->waited_from_ns,
 			   .callback_ns = still_waits ? 0 : surface->waited_until_ns,
 			   .commit_ns = client->now_ns,
 			   .relay_waited_ns = surface->relay_waited_ns },
@@ -467,6 +471,7 @@ void surface_close(struct client *client, struct surface *surface)
 	}
 	if (surface->slot >= 0)
 		write_entry(client, surface, &closed);
+	journal_end_left_out(client->journal, LIMIT_WINDOWS, &surface->left_out);
 	while (*link != surface)
 		link = &(*link)->next;
 	*link = surface->next;

@@ -49,9 +49,9 @@ struct surface {
 
 	/* Frames go to the journal in order, so one that has no answer holds up the rest. */
 	struct frame *first, *last;
-	int64_t frames;
 	/* -1 until it has something for the journal. */
 	int slot;
+	bool left_out;
 	struct description description;
 };
 
