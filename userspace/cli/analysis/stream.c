@@ -328,12 +328,14 @@ void stream_hide(struct stream *stream, int64_t end_ns)
 	stream_end(stream, end_ns);
 }
 
-void stream_add_loss(struct stream *stream)
+void stream_add_loss(struct stream *stream, int64_t since_ns)
 {
 	if (stream->run.cut)
 		stream_end(stream, UNKNOWN);
 	/* What is lost before the first frame may be from long before the recording. */
-	stream->run.unseen.lost = stream->run.started;
+	stream->run.unseen.lost = stream->run.started || since_ns > 0;
+	if (!stream->run.started && since_ns > 0 && stream->run.unseen.first_submit_ns <= 0)
+		stream->run.unseen.first_submit_ns = since_ns;
 }
 
 static void add_unseen(struct frame_run *run, const struct present *present)
@@ -379,9 +381,11 @@ static const struct frame *add_shown(struct stream *stream, const struct present
 	follows = run->started &&
 		  ((!run->unseen.count && !run->unseen.lost) || leaves_no_room(stream, present));
 	if (!follows) {
-		pass_unseen(stream, run->started ? present->display_ns : run->unseen.last_submit_ns,
+		pass_unseen(stream,
+			    run->started || run->unseen.lost ? present->display_ns :
+							       run->unseen.last_submit_ns,
 			    least_sure_hitch_ns(run));
-		run->under_way |= run->started || has_others_before;
+		run->under_way |= run->started || run->unseen.lost || has_others_before;
 	}
 	frame = new_frame(stream, present);
 	if (follows) {

@@ -71,6 +71,7 @@ void stream_end(struct stream *stream, int64_t end_ns);
 /* The same for a window that went out of sight, where frames of unknown fate were not seen. */
 void stream_hide(struct stream *stream, int64_t end_ns);
 /* For where records are missing. */
-void stream_add_loss(struct stream *stream);
+/* Before the first frame, a loss counts only if it is known to lie after @since_ns. */
+void stream_add_loss(struct stream *stream, int64_t since_ns);
 
 #endif

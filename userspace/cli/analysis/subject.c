@@ -412,7 +412,10 @@ static const char *add_loss(struct subject *subject, const struct event *event)
 	if ((reports ? subject->sent.lost : subject->lost) + loss->count > EVENT_MAX_VALUE)
 		return "\"count\" makes the total lost too large";
 	if (!reports)
-		stream_add_loss(&subject->stream);
+		stream_add_loss(&subject->stream,
+				subject_is_window(subject) ?
+					MAX(subject->start_ns, subject->latest_ns) :
+					UNKNOWN);
 	if (!timeline_covers(subject->timeline,
 			     MAX(subject->latest_ns, subject->timeline->from_ns)) ||
 	    !timeline_covers(subject->timeline, MIN(MAX(event->time_ns, subject->latest_ns),

@@ -146,8 +146,8 @@ static inline bool subject_has_frames(const struct subject *subject)
 
 static inline struct rank subject_rank(const struct subject *subject)
 {
-	return (struct rank){ subject->facts.process.pid, subject_frame_count(subject),
-			      subject->id };
+	return (struct rank){ subject->facts.process.pid,
+			      subject_frame_count(subject) + subject->lost, subject->id };
 }
 
 /* Whether @own is a minor window: it hardly drew, and @other is a busier one of its program. */
