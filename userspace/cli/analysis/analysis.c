@@ -3,11 +3,13 @@
 #include <sys/param.h>
 
 #include "cli/analysis/analysis.h"
+#include "cli/analysis/summary.h"
 #include "cli/event/keys.h"
 #include "cli/util/buffer.h"
 
 #define MAX_DISPLAYS 1024
-#define MAX_WINDOWS 4096
+/* As many as 256 full journals have. */
+#define MAX_OPEN_WINDOWS 65536
 /* Past this many windows, those that close after a few frames are forgotten, as menus do. */
 #define MANY_WINDOWS 64
 #define MAX_CARDS 256
@@ -58,13 +60,47 @@ static struct event *find_card(struct analysis *analysis, int64_t card)
 	return NULL;
 }
 
+static void add_unmeasured(struct analysis *analysis, struct unmeasured unmeasured,
+			   int64_t until_ns)
+{
+	const struct timeline *timeline = &analysis->timeline;
+	const struct selection *selection = &timeline->scope.selection;
+	int64_t end_ns = is_known(until_ns) ? until_ns : INT64_MAX;
+
+	if (end_ns < timeline->from_ns || unmeasured.from_ns > timeline->to_ns ||
+	    (unmeasured.reason != UNMEASURED_CARD && !selection_takes_windows(selection)))
+		return;
+	/* How many of them were in the time asked for is not known. */
+	if (unmeasured.from_ns < timeline->from_ns || end_ns > timeline->to_ns)
+		unmeasured.frames = unmeasured.windows = UNKNOWN;
+	lacks_add(&analysis->lacks, &unmeasured, until_ns);
+}
+
+/* A window's frames lose only their exact times while a card cannot be read. */
+static void end_card_gap(struct analysis *analysis, const struct event *removal, int64_t until_ns)
+{
+	const struct timeline *timeline = &analysis->timeline;
+	const struct selection *selection = &timeline->scope.selection;
+
+	if (removal->kind == EVENT_CARD_REMOVED && selection_takes_displays(selection) &&
+	    (!selection->one_card || selection->card == removal->subject.card) &&
+	    (!timeline->header.command[0] || !analysis->windows ||
+	     selection_names_displays(selection)))
+		add_unmeasured(
+			analysis,
+			(struct unmeasured){ UNMEASURED_CARD, UNKNOWN, UNKNOWN, removal->time_ns },
+			until_ns);
+}
+
 static const char *add_card(struct analysis *analysis, const struct event *event)
 {
 	struct event *place = find_card(analysis, event->subject.card);
 
 	if (!place && analysis->card_count == MAX_CARDS)
 		return "more than 256 cards at once";
-	if (!place) {
+	if (place) {
+		end_card_gap(analysis, place, event->time_ns);
+	} else {
 		analysis->cards = array_grow(analysis->cards, analysis->card_count,
 					     &analysis->card_capacity, sizeof(*place));
 		place = &analysis->cards[analysis->card_count++];
@@ -88,22 +124,63 @@ static void remove_subject(struct analysis *analysis, struct subject *subject, i
 {
 	*link_of(analysis, &subject->id) = subject->next;
 	subject->removed = true;
+	analysis->open_windows -= subject_is_window(subject);
+	analysis->displays -= !subject_is_window(subject);
 	subject_finish(subject, time_ns);
 }
 
 static void remove_card(struct analysis *analysis, const struct event *event)
 {
 	struct event *stated = find_card(analysis, event->subject.card);
+	bool unreadable = event->end.reason == END_ERROR;
 
 	if (stated)
+		end_card_gap(analysis, stated, event->time_ns);
+	if (stated && unreadable)
+		memcpy(stated, event, event_types[EVENT_CARD_REMOVED].size);
+	else if (stated)
 		*stated = analysis->cards[--analysis->card_count];
+	for (size_t i = 0; i < COUNT_OF(analysis->current) && analysis->displays; i++) {
+		for (struct subject *each = analysis->current[i], *next; each; each = next) {
+			next = each->next;
+			if (subject_is_window(each) || each->id.card != event->subject.card)
+				continue;
+			/* Its last records were never read, so it is not known to have paused. */
+			if (unreadable)
+				stream_add_loss(&each->stream, UNKNOWN);
+			remove_subject(analysis, each, event->time_ns);
+		}
+	}
+}
+
+/* What is worth a verdict, or lost frames, is kept however little it drew. */
+static bool is_brief(struct subject *subject)
+{
+	struct summary summary;
+
+	if (!subject->removed || subject_frame_count(subject) >= MOTION_FRAMES || subject->lost)
+		return false;
+	summarise(subject, &summary);
+	return summary.health_at_worst <= HEALTH_SMOOTH;
+}
+
+static void forget_brief_windows(struct analysis *analysis)
+{
+	size_t kept = 0, windows = 0;
+
 	for (size_t i = 0; i < analysis->total; i++) {
 		struct subject *subject = analysis->subjects[i];
 
-		if (subject->id.kind == SUBJECT_DISPLAY &&
-		    subject->id.card == event->subject.card && !subject->removed)
-			remove_subject(analysis, subject, event->time_ns);
+		if (!subject_is_window(subject) || ++windows <= MANY_WINDOWS ||
+		    !is_brief(subject)) {
+			analysis->subjects[kept++] = subject;
+			continue;
+		}
+		analysis->forgotten_windows += subject->ever_selected;
+		analysis->forgotten_frames += subject_frame_count(subject);
+		subject_free(subject);
 	}
+	analysis->swept = analysis->total = kept;
 }
 
 /* Returns NULL if there are too many. */
@@ -113,13 +190,18 @@ static struct subject *new_subject(struct analysis *analysis, const struct subje
 	const struct event *card = is_window ? NULL : find_card(analysis, id->card);
 	struct subject *subject;
 
-	if (is_window ? analysis->windows == MAX_WINDOWS :
-			analysis->total - analysis->windows == MAX_DISPLAYS)
+	if (is_window ? analysis->open_windows == MAX_OPEN_WINDOWS :
+			analysis->displays == MAX_DISPLAYS)
 		return NULL;
+	/* Only when their number has doubled, so that the cost stays in proportion. */
+	if (analysis->total > 2 * analysis->swept)
+		forget_brief_windows(analysis);
 	analysis->windows += is_window;
+	analysis->open_windows += is_window;
+	analysis->displays += !is_window;
 	subject = subject_new(id, &analysis->timeline, &analysis->listener);
 	*link_of(analysis, id) = subject;
-	if (card) {
+	if (card && card->kind == EVENT_CARD) {
 		memcpy(subject->driver, card->card.driver, sizeof(subject->driver));
 		subject->unsupported = !card->card.supported;
 	}
@@ -138,22 +220,6 @@ static void note_period(struct timeline *timeline, int64_t period_ns)
 	}
 }
 
-static void close_window(struct analysis *analysis, struct subject *subject, int64_t time_ns)
-{
-	size_t place = analysis->total - 1;
-
-	subject->seen_to_close = is_known(time_ns);
-	remove_subject(analysis, subject, time_ns);
-	if (analysis->windows <= MANY_WINDOWS || subject_frame_count(subject) >= MOTION_FRAMES)
-		return;
-	while (analysis->subjects[place] != subject)
-		place--;
-	memmove(analysis->subjects + place, analysis->subjects + place + 1,
-		(--analysis->total - place) * sizeof(void *));
-	analysis->windows--;
-	subject_free(subject);
-}
-
 static const char *add_to_subject(struct analysis *analysis, const struct event *event)
 {
 	struct subject *subject =
@@ -161,11 +227,13 @@ static const char *add_to_subject(struct analysis *analysis, const struct event 
 	const char *refusal;
 
 	if (!subject)
-		return event->subject.kind == SUBJECT_WINDOW ? "more than 4096 windows" :
-							       "more than 1024 CRTCs";
+		return event->subject.kind == SUBJECT_WINDOW ? "more than 65536 windows at once" :
+							       "more than 1024 CRTCs at once";
 	refusal = subject_add(subject, event);
-	if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_CLOSED)
-		close_window(analysis, subject, event->time_ns);
+	if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_CLOSED) {
+		subject->seen_to_close = is_known(event->time_ns);
+		remove_subject(analysis, subject, event->time_ns);
+	}
 	return refusal;
 }
 
@@ -192,6 +260,9 @@ const char *analysis_add(void *data, const struct event *event)
 		analysis->timeline.stopped_ns += timeline_overlap_ns(
 			&analysis->timeline, event->stopped_from_ns, event->time_ns);
 		return NULL;
+	case EVENT_UNMEASURED:
+		add_unmeasured(analysis, event->unmeasured, event->time_ns);
+		return NULL;
 	case EVENT_EPOCH:
 		note_period(&analysis->timeline, event->epoch.display.period_ns);
 		return add_to_subject(analysis, event);
@@ -215,9 +286,9 @@ const char *analysis_add(void *data, const struct event *event)
 /* Most of a card's CRTCs are usually off, and those that matter should be read first. */
 static int place_of(const struct subject *subject)
 {
-	return subject->ever_selected ?
-		       2 * !subject_has_frames(subject) + !subject_is_window(subject) :
-		       4;
+	bool drew = subject_has_frames(subject) || (subject_is_window(subject) && subject->lost);
+
+	return subject->ever_selected ? 2 * !drew + !subject_is_window(subject) : 4;
 }
 
 bool analysis_is_about_windows(const struct analysis *analysis)
@@ -250,8 +321,9 @@ static void mark_listed(const struct analysis *analysis, struct subject **subjec
 		struct subject *subject = subjects[i];
 
 		subject->listed = subject_is_window(subject) ?
-					  !i || !gives_way(subject_rank(subject),
-							   subject_rank(subjects[i - 1])) :
+					  !i || subject->lost ||
+						  !gives_way(subject_rank(subject),
+							     subject_rank(subjects[i - 1])) :
 					  !analysis_is_about_windows(analysis) &&
 						  (any_display || subject_has_frames(subject));
 	}
@@ -263,6 +335,7 @@ void analysis_finish(struct analysis *analysis)
 	int64_t end_ns = analysis->end_ns;
 	size_t placed = 0;
 
+	forget_brief_windows(analysis);
 	for (size_t i = 0; i < analysis->total; i++) {
 		struct subject *subject = copy[i] = analysis->subjects[i];
 
@@ -272,6 +345,8 @@ void analysis_finish(struct analysis *analysis)
 			analysis->end_ns = MAX(analysis->end_ns, subject->end_ns);
 		analysis->count += subject->ever_selected;
 	}
+	for (size_t i = 0; i < analysis->card_count; i++)
+		end_card_gap(analysis, &analysis->cards[i], analysis->end_ns);
 	for (int place = 0; placed < analysis->total; place++) {
 		for (size_t i = 0; i < analysis->total; i++) {
 			if (place_of(copy[i]) == place)

@@ -3,6 +3,7 @@
 #ifndef CLI_ANALYSIS_ANALYSIS_H
 #define CLI_ANALYSIS_ANALYSIS_H
 
+#include "cli/analysis/lacks.h"
 #include "cli/analysis/subject.h"
 
 struct analysis {
@@ -13,14 +14,21 @@ struct analysis {
 	int64_t end_ns;
 	/* 0, or an enum unseen. */
 	int64_t unseen;
+	struct lacks lacks;
+	/* Selected windows that closed with too few frames to judge, and were not kept. */
+	int64_t forgotten_windows, forgotten_frames;
 
 	/* Once finished, the first @count are the selected ones, and those with frames lead.
 	 * Windows come before displays. */
 	struct subject **subjects;
 	size_t count, total, capacity;
-	size_t windows;
+	/* All the windows that it has met; and those of each kind that are not removed. */
+	size_t windows, open_windows, displays;
+	/* The @total when brief windows were last forgotten. */
+	size_t swept;
 	/* Those that are not removed, in lists by a hash of their ids. */
 	struct subject *current[4096];
+	/* Each is a card event, or the removal of one that could no longer be read. */
 	struct event *cards;
 	size_t card_count, card_capacity;
 };

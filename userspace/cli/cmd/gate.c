@@ -5,6 +5,7 @@
 
 #include "cli/cmd/gate.h"
 #include "cli/view/compare.h"
+#include "cli/view/lack.h"
 
 #define FAILED "the gate failed: "
 
@@ -27,6 +28,37 @@ static bool was_seen(const struct analysis *analysis)
 		return true;
 	message(FAILED "no frame was seen in a window of the program");
 	return false;
+}
+
+/* Too little may be left of such a subject for its verdict to doubt anything. */
+static bool lost_too_much(struct subject *subject)
+{
+	struct summary summary;
+
+	if (!subject->listed || subject->lost == subject->withheld)
+		return false;
+	summarise(subject, &summary);
+	return summary.health == HEALTH_UNKNOWN;
+}
+
+/* What was not measured may have been anything. */
+static bool is_whole(const struct analysis *analysis)
+{
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++) {
+		if (!analysis->lacks.of[reason].any)
+			continue;
+		message(FAILED "not everything was measured. %s",
+			about_lack(&analysis->lacks, reason, analysis->timeline.origin_ns).text);
+		return false;
+	}
+	for (size_t i = 0; i < analysis->count; i++) {
+		if (!lost_too_much(analysis->subjects[i]))
+			continue;
+		message(FAILED "%s lost records, and could not be judged",
+			subject_title(analysis->subjects[i]).text);
+		return false;
+	}
+	return true;
 }
 
 int pass_gate(struct analysis *analysis, enum health fail_on)
@@ -55,7 +87,7 @@ int pass_gate(struct analysis *analysis, enum health fail_on)
 	}
 	if (!judged)
 		message(FAILED "nothing could be judged");
-	return judged ? EXIT_SUCCESS : EXIT_GATE_FAILED;
+	return judged && is_whole(analysis) ? EXIT_SUCCESS : EXIT_GATE_FAILED;
 }
 
 /* Returns NULL if it passes. */
@@ -99,5 +131,7 @@ int pass_gate_against(struct analysis analyses[2])
 	free(pairs);
 	if (!complaint && !compared)
 		message(FAILED "nothing was judged in both recordings");
-	return complaint || !compared ? EXIT_GATE_FAILED : EXIT_SUCCESS;
+	return complaint || !compared || !is_whole(&analyses[0]) || !is_whole(&analyses[1]) ?
+		       EXIT_GATE_FAILED :
+		       EXIT_SUCCESS;
 }

@@ -12,6 +12,7 @@
 #include "cli/live/activity.h"
 #include "cli/util/duration.h"
 #include "cli/util/text.h"
+#include "cli/view/lack.h"
 
 #define REMARK(id, format, ...)                                                          \
 	message("card %" PRId64 ", CRTC %" PRId64 ": " format, (id)->card, (id)->number, \
@@ -30,7 +31,8 @@ struct remarked_display {
 /* What the user is told that a recording lacks, as its events go by. */
 struct remarks {
 	/* Of the whole recording so far. */
-	int64_t frames, overrun;
+	int64_t frames, overrun, overrun_of_windows;
+	struct lacks lacks;
 	int64_t from_ns, start_ns;
 	struct remarked_display *displays;
 	size_t count, capacity;
@@ -201,6 +203,18 @@ static void add_to_display(struct remarks *remarks, const struct event *event)
 	}
 }
 
+static void sum_up_windows(const struct remarks *remarks)
+{
+	if (remarks->overrun_of_windows)
+		message("%" PRId64
+			" frames of recorded windows were lost: the recorder fell behind",
+			remarks->overrun_of_windows);
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++) {
+		if (remarks->lacks.of[reason].any)
+			message("%s", about_lack(&remarks->lacks, reason, remarks->from_ns).text);
+	}
+}
+
 static void take_event(void *data, const struct event *event)
 {
 	struct remarks *remarks = &((struct record *)data)->remarks;
@@ -209,7 +223,10 @@ static void take_event(void *data, const struct event *event)
 		add_to_display(remarks, event);
 	} else if (event->subject.kind == SUBJECT_WINDOW) {
 		remarks->frames += event->kind == EVENT_WINDOW_FRAME;
-		remarks->overrun += event->kind == EVENT_WINDOW_LOST ? event->lost.count : 0;
+		remarks->overrun_of_windows +=
+			event->kind == EVENT_WINDOW_LOST ? event->lost.count : 0;
+	} else if (event->kind == EVENT_UNMEASURED) {
+		lacks_add(&remarks->lacks, &event->unmeasured, event->time_ns);
 	} else if (event->kind == EVENT_HEADER) {
 		remarks->start_ns = event->header.start_ns;
 		remarks->from_ns = MAX(remarks->start_ns - MAX(event->header.since_ns, 0), 0);
@@ -224,14 +241,17 @@ static void take_event(void *data, const struct event *event)
 static void show_progress(void *data, int64_t elapsed_ns)
 {
 	const struct record *record = data;
+	int64_t lost = record->remarks.overrun + record->remarks.overrun_of_windows;
 
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++)
+		lost = MIN(lost + record->remarks.lacks.of[reason].frames, EVENT_MAX_VALUE);
 	if (!isatty(record->recorder.output.fd))
 		progress("recording: %" PRId64 " s, %" PRId64 " frames, %" PRId64
 			 " lost (Ctrl-C to stop)",
-			 elapsed_ns / NS_PER_S, record->remarks.frames, record->remarks.overrun);
+			 elapsed_ns / NS_PER_S, record->remarks.frames, lost);
 }
 
-static void summarise(const struct recorder *recorder, int64_t frames)
+static void say_what_was_written(const struct recorder *recorder, int64_t frames)
 {
 	const char *name = recorder->output.name;
 
@@ -247,19 +267,21 @@ static int finish(struct record *record, enum end_reason reason)
 	struct recorder *recorder = &record->recorder;
 	struct child *child = &recorder->child;
 	int command_status = child->stop_signal ? -1 : child->status;
-	bool written;
+	bool written, denied;
 
 	recorder_drain(recorder);
+	denied = watch_lost_access(recorder->watch);
 	written = recorder_close(recorder, (struct ending){ reason, command_status, 0, 0 });
+	sum_up_windows(&record->remarks);
 	if (written)
-		summarise(recorder, record->remarks.frames);
+		say_what_was_written(recorder, record->remarks.frames);
 	/* Our failure is none of the command's, which ends when it would have ended anyway. */
 	if (reason == END_ERROR && child->pid) {
 		message("the recording has ended, but the command (pid %d) goes on", child->pid);
 		child_wait(child, recorder->deadline_ns);
 	}
 	child_stop(child);
-	if (!written || recorder->feed.failed)
+	if (!written || denied || recorder->feed.failed)
 		return EXIT_FAILURE;
 	return command_status >= 0 ? command_status : EXIT_SUCCESS;
 }

@@ -33,10 +33,15 @@ static bool is_in_time(struct recorder *recorder, const struct event *event)
 		return note_frame(recorder, event);
 	if (event->kind == EVENT_WINDOW)
 		began_ns = event->window.from_ns;
-	else if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_WAITING)
+	else if (event->kind == EVENT_WINDOW_STATE &&
+		 (event->state.state == WINDOW_WAITING || event->state.state == WINDOW_HELD_BACK))
 		began_ns = event->state.waiting_since_ns;
-	return began_ns <= recorder->deadline_ns || event->kind == EVENT_COUNTERS ||
-	       event->kind == EVENT_STOPPED || event->kind == EVENT_END;
+	else if (event->kind == EVENT_UNMEASURED)
+		began_ns = event->unmeasured.from_ns;
+	/* A loss bears the time at which it was noticed. */
+	return began_ns <= recorder->deadline_ns || event_is_loss(event) ||
+	       event->kind == EVENT_COUNTERS || event->kind == EVENT_STOPPED ||
+	       event->kind == EVENT_END;
 }
 
 static const char *take_event(void *data, const struct event *event)
@@ -45,6 +50,8 @@ static const char *take_event(void *data, const struct event *event)
 
 	if (recorder->stands_in && !is_in_time(recorder, event))
 		return NULL;
+	recorder->left_out_frames |=
+		event->kind == EVENT_UNMEASURED && event->unmeasured.frames > 0;
 	if (recorder->path)
 		write_line(&recorder->output.text, event);
 	recorder->take(recorder->data, event);
@@ -125,9 +132,7 @@ static enum end_reason reason_to_end(const struct recorder *recorder, int64_t no
 		return END_SIGNAL;
 	if (recorder->child.status >= 0)
 		return END_COMMAND;
-	if (now_ns >= recorder->feed.end_ns)
-		return END_DURATION;
-	return !recorder->stands_in && watch_lost_access(recorder->watch) ? END_ERROR : 0;
+	return now_ns >= recorder->feed.end_ns ? END_DURATION : 0;
 }
 
 enum end_reason recorder_follow(struct recorder *recorder)
@@ -173,6 +178,9 @@ bool recorder_close(struct recorder *recorder, struct ending ending)
 	event_init(&end, EVENT_END);
 	end.time_ns = MIN(recorder->feed.end_ns, MAX(recorder->deadline_ns, recorder->settled_ns));
 	end.end = ending;
+	/* The program did draw, then. */
+	if (recorder->left_out_frames)
+		end.end.unseen = 0;
 	take_event(recorder, &end);
 	return !recorder->path || output_close(&recorder->output);
 }

@@ -29,6 +29,8 @@ struct recorder {
 	int64_t settled_ns;
 	/* A frame that has no time of commit was shown after the deadline. */
 	bool shown_past_deadline;
+	/* Frames were drawn that belong to no window of the recording. */
+	bool left_out_frames;
 	struct feed feed;
 	struct watch *watch;
 	struct output output;

@@ -31,6 +31,7 @@ enum event_kind {
 	EVENT_WINDOW,
 	EVENT_WINDOW_STATE,
 	EVENT_WINDOW_LOST,
+	EVENT_UNMEASURED,
 	EVENT_CARD,
 	EVENT_CARD_REMOVED,
 	EVENT_HEADER,
@@ -177,6 +178,27 @@ struct loss {
 	int64_t count, reason, types;
 };
 
+enum unmeasured_reason {
+	UNMEASURED_OVERRUN = 1,
+	UNMEASURED_HISTORY,
+	UNMEASURED_WINDOWS,
+	UNMEASURED_SURFACES,
+	UNMEASURED_OBJECTS,
+	UNMEASURED_RELAY_ENDED,
+	UNMEASURED_RELAY_VERSION,
+	UNMEASURED_X_SERVER,
+	/* No line has this one: it follows from a card's removal. */
+	UNMEASURED_CARD,
+	UNMEASURED_REASON_COUNT
+};
+
+/* A loss that no subject's own events tell of. It lasted until the event's time. */
+struct unmeasured {
+	/* 0 if unknown. */
+	int64_t reason;
+	int64_t frames, windows, from_ns;
+};
+
 struct counters {
 	int64_t from_ns, cursor_moves, open_commits, oldest_open_ns;
 };
@@ -214,6 +236,7 @@ struct event {
 		struct epoch epoch;
 		struct counters counters;
 		struct loss lost;
+		struct unmeasured unmeasured;
 		struct history_reach history;
 		struct window_facts window;
 		struct window_state state;

@@ -71,7 +71,7 @@ static const struct key card_keys[] = {
 static const struct key card_removed_keys[] = {
 	CARD_KEY,
 	LONG("time_ns", time_ns, OR_UNKNOWN),
-	NAME("reason", end.reason, end_reason_names, UNREAD),
+	NAME("reason", end.reason, end_reason_names, OR_ZERO),
 	{},
 };
 
@@ -223,6 +223,15 @@ static const struct key window_lost_keys[] = {
 	{},
 };
 
+static const struct key unmeasured_keys[] = {
+	NAME("reason", unmeasured.reason, unmeasured_names, OR_ZERO),
+	LONG("frames", unmeasured.frames, OR_UNKNOWN),
+	LONG("windows", unmeasured.windows, OR_UNKNOWN),
+	LONG("from_ns", unmeasured.from_ns, OR_UNKNOWN),
+	LONG("time_ns", time_ns, OR_UNKNOWN),
+	{},
+};
+
 static const struct key stopped_keys[] = {
 	LONG("from_ns", stopped_from_ns, REQUIRED),
 	LONG("time_ns", time_ns, REQUIRED),
@@ -261,6 +270,7 @@ const struct event_type event_types[EVENT_KIND_COUNT] = {
 	[EVENT_WINDOW_FRAME] = { "window_frame", SUBJECT_WINDOW, window_frame_keys, UP_TO(present) },
 	[EVENT_WINDOW_STATE] = { "window_state", SUBJECT_WINDOW, window_state_keys, UP_TO(state) },
 	[EVENT_WINDOW_LOST] = { "window_lost", SUBJECT_WINDOW, window_lost_keys, UP_TO(lost) },
+	[EVENT_UNMEASURED] = { "unmeasured", SUBJECT_NONE, unmeasured_keys, UP_TO(unmeasured) },
 	[EVENT_CARD] = { "card", SUBJECT_CARD, card_keys, UP_TO(card) },
 	[EVENT_CARD_REMOVED] = { "card_removed", SUBJECT_CARD, card_removed_keys, UP_TO(end) },
 	[EVENT_HEADER] = { "header", SUBJECT_NONE, header_keys, UP_TO(header) },

@@ -106,6 +106,19 @@ const struct name unseen_names[] = {
 	{ UNSEEN_NO_PRESENT, "no_present" },	   {},
 };
 
+const struct name unmeasured_names[] = {
+	{ UNMEASURED_OVERRUN, "overrun" },
+	{ UNMEASURED_HISTORY, "history" },
+	{ UNMEASURED_WINDOWS, "window_limit" },
+	{ UNMEASURED_SURFACES, "surface_limit" },
+	{ UNMEASURED_OBJECTS, "object_limit" },
+	{ UNMEASURED_RELAY_ENDED, "relay_ended" },
+	{ UNMEASURED_RELAY_VERSION, "relay_version" },
+	{ UNMEASURED_X_SERVER, "x_server" },
+	{ UNMEASURED_CARD, "card" },
+	{},
+};
+
 const struct name protocol_names[] = {
 	{ PROTOCOL_WAYLAND, "wayland" },
 	{ PROTOCOL_XWAYLAND, "xwayland" },

@@ -12,6 +12,7 @@ extern const struct name epoch_reason_names[];
 extern const struct name lost_reason_names[];
 extern const struct name end_reason_names[];
 extern const struct name unseen_names[];
+extern const struct name unmeasured_names[];
 extern const struct name protocol_names[];
 extern const struct name window_state_names[];
 extern const struct name window_outcome_names[];

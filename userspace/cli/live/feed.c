@@ -6,7 +6,6 @@
 
 #include "cli/event/keys.h"
 #include "cli/live/activity.h"
-#include "cli/live/cards.h"
 #include "cli/live/feed.h"
 #include "cli/live/track.h"
 #include "cli/util/message.h"
@@ -24,6 +23,7 @@ struct fed_crtc {
 
 struct fed_card {
 	struct feed *feed;
+	int64_t from_ns;
 	/* In the order of the card's. */
 	struct fed_crtc crtcs[];
 };
@@ -135,21 +135,26 @@ static void give_history(struct feed *feed, const struct card *card, uint32_t cr
 	struct event event;
 
 	init_for(&event, EVENT_HISTORY, card, crtc_id);
-	event.history.from_ns = history_reach_ns(history, feed->from_ns);
+	event.history.from_ns = history_reach_ns(history, card->fed->from_ns);
 	event.history.overwritten = history->oldest.sequence;
 	if (history->oldest_report.type)
-		event.history.reports_from_ns = history_report_reach_ns(history, feed->from_ns);
+		event.history.reports_from_ns =
+			history_report_reach_ns(history, card->fed->from_ns);
 	give(feed, &event);
 }
 
 void feed_add_card(struct feed *feed, struct card *card)
 {
 	struct history histories[CARD_MAX_CRTCS] = {};
-	int error = history_survey(card, feed->from_ns, histories);
+	/* Its history would repeat the frames that we have given already. */
+	int64_t from_ns =
+		feed->interrupted[card->info->card % CARDS_MAX] ? card->opened_ns : feed->from_ns;
+	int error = history_survey(card, from_ns, histories);
 
 	card->fed =
 		must(calloc(1, sizeof(*card->fed) + card->crtc_count * sizeof(struct fed_crtc)));
 	card->fed->feed = feed;
+	card->fed->from_ns = from_ns;
 	give_card(feed, card);
 	if (error && error != -ENODEV) {
 		message("cannot read the history of card %u: %s", card->info->card,
@@ -174,7 +179,7 @@ static bool is_within(const struct card *card, const struct presentstat_record *
 	if (record->type != PRESENTSTAT_RECORD_LOST)
 		return record->time_ns <= feed->end_ns;
 	/* A seek by time backs up over withheld records, however old they are. */
-	return lost->reason != PRESENTSTAT_LOST_WITHHELD || card->opened_ns > feed->from_ns;
+	return lost->reason != PRESENTSTAT_LOST_WITHHELD || card->opened_ns > card->fed->from_ns;
 }
 
 static void take_record(const struct presentstat_record *record, void *data)
@@ -216,5 +221,6 @@ void feed_remove_card(struct card *card, int error)
 	event.time_ns = presentstat_now_ns();
 	event.end.reason = error == -ENODEV ? END_UNPLUGGED : END_ERROR;
 	give(feed, &event);
-	feed->failed |= error != -ENODEV;
+	feed->interrupted[card->info->card % CARDS_MAX] = error != -ENODEV;
+	feed->failed |= error != -ENODEV && error != -EACCES;
 }

@@ -4,7 +4,7 @@
 #define CLI_LIVE_FEED_H
 
 #include "cli/event/event.h"
-#include "cli/live/card.h"
+#include "cli/live/cards.h"
 #include "cli/live/join.h"
 
 struct feed {
@@ -15,8 +15,10 @@ struct feed {
 	int64_t from_ns, end_ns;
 	/* No time passes, so there is nothing to count cursor moves over. */
 	bool history_only;
-	/* Set if records are missing because a card could not be read. */
+	/* Set if records are missing because a card could not be read, though we had access. */
 	bool failed;
+	/* By their numbers: cards that we have fed and then could not read. */
+	bool interrupted[CARDS_MAX];
 	/* The cards are read only so that windows' frames can join their commits. */
 	bool windows_only;
 	struct flips flips;

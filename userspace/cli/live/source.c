@@ -75,17 +75,14 @@ static void give_state(const struct reading *reading, struct followed *window,
 		window->interest = INTEREST_NONE;
 }
 
-/* Returns whether it is known to have closed. One whose slot is taken keeps its description. */
-static bool refresh_description(const struct source *source, uint32_t slot, struct followed *window)
+/* One whose slot is taken keeps its description. */
+static void refresh_description(const struct source *source, uint32_t slot, struct followed *window)
 {
 	struct description description;
 
-	if (!journal_read_window(source->journal, slot, &description))
-		return false;
-	if (description.number != window->description.number)
-		return true;
-	window->description = description;
-	return description.flags & WINDOW_IS_CLOSED;
+	if (journal_read_window(source->journal, slot, &description) &&
+	    description.number == window->description.number)
+		window->description = description;
 }
 
 /* The same frames can come from Xwayland's relay and from Present; the relay's are better. */
@@ -108,12 +105,11 @@ static enum interest interest_in(struct source *source, struct reading *reading,
 			return INTEREST_UNDECIDED;
 	}
 	owner = owner_of(window);
-	if (reading->of_command)
-		return source->is_own || (owner->flags & WINDOW_IS_OF_COMMAND) ? INTEREST_FOLLOWED :
-										 INTEREST_NONE;
-	return selection_has_window(reading->selection, 0, owner->pid, owner->comm) ?
-		       INTEREST_FOLLOWED :
-		       INTEREST_NONE;
+	if (reading->of_command ?
+		    source->is_own || (owner->flags & WINDOW_IS_OF_COMMAND) :
+		    selection_has_window(reading->selection, 0, owner->pid, owner->comm))
+		return INTEREST_FOLLOWED;
+	return window->description.created_ns ? INTEREST_NONE : INTEREST_NAMELESS;
 }
 
 static void decide(struct source *source, struct reading *reading, struct followed *window,
@@ -134,7 +130,8 @@ static struct followed *window_in(struct source *source, const struct reading *r
 
 	if (window->description.number != number) {
 		give_state(reading, window, WINDOW_CLOSED, UNKNOWN, UNKNOWN);
-		*window = (struct followed){ .description.number = number };
+		*window = (struct followed){ .description.number = number,
+					     .last_id = number > source->old_window ? 0 : UNKNOWN };
 	}
 	if (window->interest == INTEREST_UNDECIDED)
 		refresh_description(source, slot, window);
@@ -218,19 +215,61 @@ static void give_frame(const struct source *source, const struct reading *readin
 {
 	struct event event;
 
-	if (entry->id <= window->last_id || entry->id > EVENT_MAX_VALUE)
-		return;
-	if (window->last_id && entry->id > window->last_id + 1) {
-		event_init(&event, EVENT_WINDOW_LOST);
-		event.lost.count = entry->id - window->last_id - 1;
-		event.time_ns = known_time(entry->time_ns);
-		give(reading, window, &event);
-	}
-	window->last_id = entry->id;
 	init_frame(&event, entry);
 	if (entry->kind == ENTRY_SHOWN)
 		settle_outcome(source, reading, window, entry, &event.present);
 	give(reading, window, &event);
+}
+
+static void give_loss(const struct reading *reading, const struct followed *window, int64_t count,
+		      int64_t time_ns)
+{
+	struct event event;
+
+	if (window->interest != INTEREST_FOLLOWED)
+		return;
+	event_init(&event, EVENT_WINDOW_LOST);
+	event.lost.count = count;
+	event.time_ns = known_time(time_ns);
+	give(reading, window, &event);
+}
+
+/* Claims what the window did that we missed, up to @now. Returns false if it has to wait. */
+static bool catch_up(struct source *source, struct reading *reading, struct followed *window,
+		     const struct progress *now)
+{
+	struct missed *missed = &source->missed;
+	int64_t frames = MAX(known_time(now->frames), 0);
+	int64_t count = MIN(MAX(frames - window->last_id, 0), missed->count.frames);
+
+	if (is_known(window->last_id) && frames > window->last_id &&
+	    window->interest == INTEREST_UNDECIDED) {
+		decide(source, reading, window,
+		       MAX(MAX(known_time(window->description.created_ns), missed->from_ns),
+			   reading->feed->from_ns));
+		if (window->interest == INTEREST_UNDECIDED)
+			return false;
+	}
+	if (is_known(window->last_id) && window->interest != INTEREST_NAMELESS &&
+	    (frames > window->last_id || now->marks > window->marks)) {
+		missed->count.frames -= count;
+		missed->count.windows -= count && !window->last_id && missed->count.windows;
+		give_loss(reading, window, count, now->time_ns);
+	}
+	window->last_id = MAX(window->last_id, frames);
+	window->marks = now->marks;
+	return true;
+}
+
+static void add_missed(struct source *source, struct frame_count count, int64_t until_ns)
+{
+	struct missed *missed = &source->missed;
+
+	if (!missed->count.frames)
+		missed->from_ns = source->passed_ns;
+	missed->until_ns = until_ns;
+	missed->count.frames = MIN(missed->count.frames + MAX(count.frames, 0), EVENT_MAX_VALUE);
+	missed->count.windows = MIN(missed->count.windows + MAX(count.windows, 0), EVENT_MAX_VALUE);
 }
 
 /* Returns false if it has to wait. */
@@ -241,10 +280,18 @@ static bool take_entry(struct source *source, struct reading *reading, const str
 							 [ENTRY_CLOSED] = WINDOW_CLOSED };
 	struct followed *window = window_in(source, reading, entry->slot, entry->window);
 	int64_t since_ns = known_time(entry->commit_ns ?: entry->time_ns);
+	bool is_frame = entry_is_frame(entry);
 
-	if (entry->kind >= COUNT_OF(states))
+	if (entry->kind >= COUNT_OF(states) || entry->id > EVENT_MAX_VALUE ||
+	    (is_frame && entry->id <= MAX(window->last_id, 0)))
 		return true;
-	if (states[entry->kind]) {
+	if (!catch_up(source, reading, window,
+		      &(struct progress){ .frames = entry->frames,
+					  .marks = entry->marks,
+					  .time_ns = entry->time_ns }))
+		return false;
+	if (!is_frame) {
+		window->marks = MAX(known_time(entry->marks), 0) + 1;
 		give_state(reading, window, states[entry->kind], entry->time_ns, entry->commit_ns);
 		return true;
 	}
@@ -253,39 +300,178 @@ static bool take_entry(struct source *source, struct reading *reading, const str
 		if (window->interest == INTEREST_UNDECIDED)
 			return false;
 	}
+	window->last_id = entry->id;
 	if (window->interest == INTEREST_FOLLOWED)
 		give_frame(source, reading, window, entry);
+	else if (window->interest == INTEREST_NAMELESS)
+		add_missed(source, (struct frame_count){ 1, entry->id == 1 }, entry->time_ns);
 	return true;
+}
+
+/*
+ * For each window that has no entry left to read, its slot tells what became of it. Returns the
+ * position by which all the others have had an entry, or UINT64_MAX if one has to wait.
+ */
+static uint64_t catch_up_by_slots(struct source *source, struct reading *reading)
+{
+	uint64_t horizon = 0;
+	struct progress now;
+
+	for (uint32_t slot = 0; slot < JOURNAL_WINDOWS; slot++) {
+		struct followed *window;
+
+		if (!journal_read_progress(source->journal, slot, &now))
+			continue;
+		horizon = MAX(horizon, now.end);
+		if (now.end > source->position)
+			continue;
+		window = window_in(source, reading, slot, now.number);
+		if (!catch_up(source, reading, window, &now))
+			horizon = UINT64_MAX;
+		else if (now.is_closed)
+			give_state(reading, window, WINDOW_CLOSED, now.time_ns, UNKNOWN);
+	}
+	return horizon;
+}
+
+/* Without this, a window whose last frames were overwritten would seem to have stood still. */
+static void doubt_open_windows(const struct source *source, const struct reading *reading)
+{
+	struct progress now;
+
+	for (uint32_t slot = 0; slot < JOURNAL_WINDOWS; slot++) {
+		const struct followed *window = &source->windows[slot];
+
+		if (!journal_read_progress(source->journal, slot, &now) ||
+		    now.number != window->description.number || now.frames != window->last_id ||
+		    now.marks != window->marks || now.is_closed)
+			give_loss(reading, window, 0, UNKNOWN);
+	}
+}
+
+static void give_missed(struct source *source, const struct reading *reading)
+{
+	struct missed *missed = &source->missed;
+
+	if (missed->count.frames)
+		give_unmeasured(reading->feed, UNMEASURED_OVERRUN, missed->count, missed->from_ns,
+				missed->until_ns);
+	missed->count = (struct frame_count){};
+}
+
+/* What came before @next was gone before we looked, and may be older than the recording. */
+static void begin_at(struct source *source, const struct reading *reading, const struct entry *next)
+{
+	const struct feed *feed = reading->feed;
+	bool all_within = source->journal->first_ns >= feed->from_ns && !source->passed_ns &&
+			  next->time_ns <= feed->end_ns;
+
+	source->old_window = next->newest_window;
+	for (uint32_t slot = 0; slot < JOURNAL_WINDOWS; slot++)
+		source->windows[slot].last_id = UNKNOWN;
+	if (next->time_ns < feed->from_ns)
+		return;
+	source->has_begun = true;
+	source->reach_ns = known_time(next->time_ns);
+	give_unmeasured(feed, UNMEASURED_HISTORY, all_within ? next->before : UNCOUNTED,
+			feed->from_ns, next->time_ns);
+}
+
+static struct frame_count total_before(const struct entry *entry)
+{
+	return (struct frame_count){ MAX(known_time(entry->before.frames), 0),
+				     MAX(known_time(entry->before.windows), 0) };
+}
+
+/* Goes on at @position, whose entry is @next. */
+static void skip_to(struct source *source, struct reading *reading, uint64_t position,
+		    const struct entry *next)
+{
+	const struct feed *feed = reading->feed;
+	struct frame_count total = total_before(next);
+
+	source->position = position;
+	if (!source->has_begun &&
+	    source->journal->first_ns < MAX(reading->opened_ns, feed->from_ns)) {
+		begin_at(source, reading, next);
+	} else if (next->time_ns > feed->end_ns) {
+		source->is_spent = true;
+		if (source->missed.count.frames)
+			doubt_open_windows(source, reading);
+		give_missed(source, reading);
+		if (MAX(source->journal->first_ns, source->next_ns) > feed->end_ns)
+			return;
+		doubt_open_windows(source, reading);
+		give_unmeasured(feed, UNMEASURED_OVERRUN, UNCOUNTED, source->passed_ns,
+				feed->end_ns);
+		return;
+	} else {
+		add_missed(source,
+			   (struct frame_count){ total.frames - source->passed.frames,
+						 total.windows - source->passed.windows },
+			   next->time_ns);
+	}
+	source->passed = total;
+	source->missed.horizon =
+		MIN(catch_up_by_slots(source, reading), source->journal->written + 1);
+}
+
+static void pass_entry(struct source *source, const struct reading *reading,
+		       const struct entry *entry)
+{
+	source->position++;
+	source->passed = total_before(entry);
+	source->passed.frames += entry_is_frame(entry);
+	source->passed.windows += entry_is_frame(entry) && entry->id == 1;
+	source->passed_ns = known_time(entry->time_ns);
+	source->has_begun |= entry->time_ns >= reading->feed->from_ns;
+}
+
+static void read_entries(struct source *source, struct reading *reading)
+{
+	const struct feed *feed = reading->feed;
+	int64_t until_ns = MIN(feed->end_ns, reading->is_final ? INT64_MAX :
+								 MAX(reading->now_ns - SETTLE_NS,
+								     feed->from_ns - 1));
+	struct entry entry;
+
+	for (int left = JOURNAL_ENTRIES; left && !source_is_drained(source); left--) {
+		uint64_t position = MAX(source->position, journal_oldest(source->journal));
+
+		if (!journal_read(source->journal, position, &entry))
+			continue;
+		if (position > source->position)
+			skip_to(source, reading, position, &entry);
+		source->next_ns = entry.time_ns;
+		if (source->is_spent || entry.time_ns > until_ns ||
+		    !take_entry(source, reading, &entry))
+			break;
+		pass_entry(source, reading, &entry);
+	}
+	source->has_begun = true;
 }
 
 /* What leaves no entry: a new title, a long wait, and a window that has been still all along. */
 static void sample_window(struct source *source, struct reading *reading, uint32_t slot)
 {
-	const struct journal_window *shared = &source->journal->windows[slot];
+	int64_t waiting_ns = source->journal->windows[slot].waiting_since_ns;
 	int64_t now_ns = MIN(reading->now_ns, reading->feed->end_ns);
 	struct followed *window = &source->windows[slot];
-	int64_t waiting_ns = shared->waiting_since_ns;
+	const struct description *description = &window->description;
 	const struct source *twin;
-	bool closed;
 
-	if (source->journal->source == SOURCE_WAYLAND && shared->description.number &&
-	    window->interest == INTEREST_UNDECIDED &&
-	    shared->description.created_ns < reading->feed->from_ns) {
-		window_in(source, reading, slot, shared->description.number);
-		if (window->description.pid && !(window->description.flags & WINDOW_IS_CLOSED))
-			decide(source, reading, window, reading->feed->from_ns);
-	}
+	if (source->journal->source == SOURCE_WAYLAND && window->interest == INTEREST_UNDECIDED &&
+	    description->pid && description->created_ns < reading->feed->from_ns &&
+	    !(description->flags & WINDOW_IS_CLOSED))
+		decide(source, reading, window, MAX(reading->feed->from_ns, source->reach_ns));
 	if (window->interest != INTEREST_FOLLOWED)
 		return;
-	closed = refresh_description(source, slot, window);
+	refresh_description(source, slot, window);
 	twin = source->journal->source == SOURCE_XWAYLAND ? x11_twin_of(source, reading->sources) :
 							    NULL;
 	if (twin && !window->x_window.number)
 		x11_name_surface(window, source, twin);
 	give_facts(source, reading, window);
-	/* Its own entry was overwritten. */
-	if (closed && source_is_drained(source))
-		give_state(reading, window, WINDOW_CLOSED, UNKNOWN, UNKNOWN);
 	if (waiting_ns > 0 && waiting_ns != window->given_wait_ns &&
 	    now_ns - waiting_ns > LONG_WAIT_NS) {
 		window->given_wait_ns = waiting_ns;
@@ -295,31 +481,34 @@ static void sample_window(struct source *source, struct reading *reading, uint32
 
 bool source_read(struct source *source, struct reading *reading)
 {
-	int64_t until_ns = MIN(reading->feed->end_ns,
-			       reading->is_final ? INT64_MAX : reading->now_ns - SETTLE_NS);
-	bool had_any = !source_is_drained(source);
-	struct entry entry;
+	bool had_any = !source_is_drained(source), is_settled;
 
-	for (int left = JOURNAL_ENTRIES; left && !source_is_drained(source); left--) {
-		source->position = MAX(source->position, journal_oldest(source->journal));
-		if (!journal_read(source->journal, source->position, &entry))
-			continue;
-		if (entry.time_ns > until_ns || !take_entry(source, reading, &entry))
-			break;
-		source->position++;
-	}
+	give_left_out(reading->feed, source->journal, &source->limits, reading->now_ns);
+	read_entries(source, reading);
+	if (source->is_spent)
+		return had_any;
+	is_settled = catch_up_by_slots(source, reading) != UINT64_MAX &&
+		     (source->position >= source->missed.horizon || source_is_drained(source));
 	for (uint32_t slot = 0; slot < JOURNAL_WINDOWS; slot++)
 		sample_window(source, reading, slot);
+	if (!is_settled && reading->is_final && source->missed.count.frames)
+		doubt_open_windows(source, reading);
+	if (is_settled || reading->is_final)
+		give_missed(source, reading);
 	return had_any;
 }
 
 bool source_is_drained(const struct source *source)
 {
-	return !source->journal || source->position >= source->journal->written;
+	return !source->journal || source->is_spent || source->position >= source->journal->written;
 }
 
 void source_close_windows(struct source *source, struct reading *reading)
 {
+	/* The writer may have left something out between our last reading and its end. */
+	if (source->journal)
+		give_left_out(reading->feed, source->journal, &source->limits, reading->now_ns);
+	give_missed(source, reading);
 	for (int slot = 0; slot < JOURNAL_WINDOWS; slot++)
 		give_state(reading, &source->windows[slot], WINDOW_CLOSED, UNKNOWN, UNKNOWN);
 }

@@ -4,14 +4,16 @@
 #ifndef CLI_LIVE_SOURCE_H
 #define CLI_LIVE_SOURCE_H
 
+#include <limits.h>
 #include <sys/types.h>
 
-#include "cli/live/feed.h"
-#include "helpers/journal/journal.h"
+#include "cli/live/unmeasured.h"
 
 enum interest {
 	INTEREST_UNDECIDED,
 	INTEREST_FOLLOWED,
+	/* It may be wanted, but another window has overwritten its name. */
+	INTEREST_NAMELESS,
 	INTEREST_NONE
 };
 
@@ -21,18 +23,29 @@ struct followed {
 	enum interest interest;
 	/* In our events, once it is followed. */
 	int64_t number, from_ns;
-	int64_t last_id, last_display_ns, given_wait_ns;
+	/* How far it had got at the last that we know of it. The first may be UNKNOWN. */
+	int64_t last_id, marks;
+	int64_t last_display_ns, given_wait_ns;
 	/* For a surface of Xwayland's: the X window that it shows. Its number is 0 if unknown. */
 	struct description x_window;
 	/* As last given. */
 	struct window_facts facts;
 };
 
+/* Frames that were overwritten unread, and that no window has yet been found to lack. */
+struct missed {
+	struct frame_count count;
+	int64_t from_ns, until_ns;
+	/* By this position, every window that can still claim some has done so. */
+	uint64_t horizon;
+};
+
 struct source {
 	struct source *next;
 	/* Until it greets, and for as long as a helper of ours is to stay. Each is -1 if closed. */
 	int socket, lifeline;
-	/* Of the socket that it was found by, or 0. */
+	/* Of the socket that it was found by; or empty and 0. */
+	char name[NAME_MAX + 1];
 	ino_t inode;
 	/* NULL until it greets. */
 	const struct journal *journal;
@@ -40,6 +53,21 @@ struct source {
 	/* It was started for the command that is being run. */
 	bool is_own;
 	uint64_t position;
+	/* The journal's totals at that position, and the time of the entry before it. */
+	struct frame_count passed;
+	int64_t passed_ns;
+	/* The time of the last entry that we looked at, which may have had to wait. */
+	int64_t next_ns;
+	/* What is overwritten from here on was within the recording. */
+	bool has_begun;
+	/* If history does not reach back to the recording's start: how far it does. */
+	int64_t reach_ns;
+	/* Windows up to this number may have drawn before the first entry that we read. */
+	uint32_t old_window;
+	/* The rest of the recording was overwritten, and more. */
+	bool is_spent;
+	struct missed missed;
+	struct limits_told limits;
 	struct followed windows[JOURNAL_WINDOWS];
 };
 
@@ -52,6 +80,8 @@ struct reading {
 	bool is_final;
 	/* The cards have been read up to this. */
 	int64_t now_ns;
+	/* What was written before this is history. */
+	int64_t opened_ns;
 	int64_t last_number;
 	struct source *sources;
 };

@@ -57,14 +57,22 @@ static bool watch_nodes(struct watch *watch)
 	return false;
 }
 
-/* Any event leads to a whole rescan, so an overflow of the queue loses nothing. */
+/* Any event leads to a whole rescan, so an overflow of the queue hides nothing that stays. */
 static bool nodes_changed(struct watch *watch)
 {
-	char events[sizeof(struct inotify_event) + NAME_MAX + 1];
+	_Alignas(struct inotify_event) char events[sizeof(struct inotify_event) + NAME_MAX + 1];
+	const struct inotify_event *event;
 	bool changed = false;
+	ssize_t length;
 
-	while (read(watch->inotify_fd, events, sizeof(events)) > 0)
+	while ((length = read(watch->inotify_fd, events, sizeof(events))) > 0) {
 		changed = true;
+		for (char *at = events; at < events + length; at += sizeof(*event) + event->len) {
+			event = (const void *)at;
+			if (event->len && (event->mask & IN_ATTRIB))
+				windows_expect(&watch->windows, event->name);
+		}
+	}
 	if (changed && !watch_node_directory(watch))
 		report_watch_failure();
 	return changed;
@@ -90,7 +98,7 @@ static void report_read_failure(unsigned int card, int error)
 {
 	if (error == -EACCES)
 		message("lost access to " NODE_DIRECTORY
-			"/card%u, by a logout or a change of its mode",
+			"/card%u, by a logout, a switch of user or a change of its mode",
 			card);
 	else
 		message("cannot read card %u: %s", card, presentstat_strerror(error));

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,6 +21,7 @@
 /* A program that is being run may be about to start Xwayland. */
 #define EAGER_NS (10 * NS_PER_S)
 #define EAGER_STEP_NS (100 * NS_PER_MS)
+#define MOST_PATIENCE_NS (64 * NS_PER_S)
 #define X_VARIABLES 4
 #define GREETING_TRIES 100
 #define GREETING_STEP_MS 10
@@ -57,8 +59,10 @@ static void take_greeting(struct windows *windows, struct source *source,
 	source->journal = journal_map(greeting->journal_fd);
 	source->greeted_ns = presentstat_now_ns();
 	close(greeting->journal_fd);
-	if (!source->journal && !windows->reading.of_command)
+	if (!source->journal && !windows->reading.of_command) {
 		message("a relay of another release is running; its windows are left out");
+		windows->unread |= 1 << UNMEASURED_RELAY_VERSION;
+	}
 	/* Another run's program is none of ours. */
 	if (source->journal && source->journal->source == SOURCE_WAYLAND &&
 	    windows->reading.of_command && !source->is_own) {
@@ -80,27 +84,68 @@ static bool hear(struct windows *windows, struct source *source)
 		return false;
 	if (!error)
 		take_greeting(windows, source, &greeting);
+	else if (source != windows->x_source)
+		windows->unread |= 1 << UNMEASURED_RELAY_ENDED;
 	if (error || source != windows->x_source)
 		close_once(&source->socket);
 	return true;
 }
 
-static void connect_to(struct windows *windows, const char *directory, const struct dirent *name)
+static bool has_ended(const struct source *source)
+{
+	if (source->lifeline < 0)
+		return source->socket < 0;
+	return poll(&(struct pollfd){ .fd = source->lifeline }, 1, 0) > 0;
+}
+
+static bool is_relays(const struct windows *windows, const char *name)
+{
+	return selection_takes_windows(windows->reading.selection) &&
+	       !strncmp(name, READER_SOCKET_PREFIX, strlen(READER_SOCKET_PREFIX));
+}
+
+/* Returns false if nobody listens there, and we never read a relay of that name. */
+static bool connect_to(struct windows *windows, const char *name)
 {
 	struct sockaddr_un address;
+	struct stat status = {};
+	struct source *source;
+	bool was_read = false;
 	int fd;
 
-	for (const struct source *source = windows->reading.sources; source;
-	     source = source->next) {
-		if (source->inode == name->d_ino)
-			return;
+	if (!socket_address(&address, getenv("XDG_RUNTIME_DIR") ?: "", name) ||
+	    (!stat(address.sun_path, &status) && !S_ISSOCK(status.st_mode)))
+		return true;
+	/* A later relay can have the inode, and even the name, of one that has ended. */
+	for (source = windows->reading.sources; source; source = source->next) {
+		if (strcmp(source->name, name) != 0)
+			continue;
+		if (source->inode == status.st_ino && !has_ended(source))
+			return true;
+		was_read = true;
 	}
 	fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-	if (socket_address(&address, directory, name->d_name) &&
-	    !connect(fd, (void *)&address, sizeof(address)) && peer_is_this_user(fd))
-		add_source(windows, fd)->inode = name->d_ino;
-	else
+	if (connect(fd, (void *)&address, sizeof(address))) {
 		close(fd);
+		return was_read;
+	}
+	if (!peer_is_this_user(fd)) {
+		close(fd);
+		return true;
+	}
+	source = add_source(windows, fd);
+	source->inode = status.st_ino;
+	snprintf(source->name, sizeof(source->name), "%s", name);
+	return true;
+}
+
+void windows_expect(struct windows *windows, const char *name)
+{
+	const char *number = name + strnlen(name, strlen(READER_SOCKET_PREFIX));
+
+	if (is_relays(windows, name) && number[0] && !number[strspn(number, "0123456789")] &&
+	    !connect_to(windows, name))
+		windows->unread |= 1 << UNMEASURED_RELAY_ENDED;
 }
 
 void windows_rescan(struct windows *windows)
@@ -111,8 +156,8 @@ void windows_rescan(struct windows *windows)
 	const struct dirent *name;
 
 	while (names && (name = readdir(names))) {
-		if (!strncmp(name->d_name, READER_SOCKET_PREFIX, strlen(READER_SOCKET_PREFIX)))
-			connect_to(windows, directory, name);
+		if (is_relays(windows, name->d_name))
+			connect_to(windows, name->d_name);
 	}
 	if (names)
 		closedir(names);
@@ -148,16 +193,21 @@ static void look_for_x(struct windows *windows, int64_t now_ns)
 {
 	bool of_command = windows->reading.of_command;
 	char number[16], ancestor[16], *variables[X_VARIABLES + 1];
+	int64_t stamp;
 	int socket;
 	pid_t pid;
 
 	if (windows->x_display < 0 || windows->x_source || now_ns < windows->x_due_ns)
 		return;
-	windows->x_due_ns =
-		now_ns +
-		(of_command && now_ns - windows->opened_ns < EAGER_NS ? EAGER_STEP_NS : IDLE_NS);
-	if (!x_is_running(windows))
+	windows->x_due_ns = now_ns + (of_command && now_ns - windows->reading.opened_ns < EAGER_NS ?
+					      EAGER_STEP_NS :
+					      IDLE_NS);
+	stamp = x11_server_stamp(windows->x_display);
+	if ((stamp == windows->x_stamp && now_ns < windows->x_retry_ns) || !x_is_running(windows))
 		return;
+	if (stamp != windows->x_stamp)
+		windows->x_patience_ns = 0;
+	windows->x_stamp = stamp;
 	snprintf(number, sizeof(number), "%d", windows->x_display);
 	snprintf(ancestor, sizeof(ancestor), "%d", of_command ? getpid() : 0);
 	list_x_variables(variables);
@@ -192,9 +242,9 @@ void windows_open(struct windows *windows, const struct selection *selection,
 		.reading = { .feed = feed,
 			     .selection = selection,
 			     .of_command = wish->of_command,
-			     .all_titles = wish->all_titles },
+			     .all_titles = wish->all_titles,
+			     .opened_ns = presentstat_now_ns() },
 		.due_ns = INT64_MAX,
-		.opened_ns = presentstat_now_ns(),
 		.x_display = selection_takes_windows(selection) && !wish->no_x11 ?
 				     x11_display_number() :
 				     -1,
@@ -205,15 +255,21 @@ void windows_open(struct windows *windows, const struct selection *selection,
 	}
 	windows_rescan(windows);
 	await_greetings(windows);
-	look_for_x(windows, windows->opened_ns);
+	look_for_x(windows, windows->reading.opened_ns);
 	await_greetings(windows);
 }
 
-static bool has_ended(const struct source *source)
+/* A server that would not have us is asked less and less often, until another takes its place. */
+static void lose_x(struct windows *windows)
 {
-	if (source->lifeline < 0)
-		return source->socket < 0;
-	return poll(&(struct pollfd){ .fd = source->lifeline }, 1, 0) > 0;
+	bool was_watched = windows->x_source->journal;
+
+	windows->x_patience_ns =
+		was_watched ? 0 : MIN(MAX(2 * windows->x_patience_ns, IDLE_NS), MOST_PATIENCE_NS);
+	windows->x_retry_ns = windows->reading.now_ns + windows->x_patience_ns;
+	if (was_watched)
+		windows->x_lost_ns = windows->x_source->limits.until_ns;
+	windows->x_source = NULL;
 }
 
 static void remove_ended(struct windows *windows)
@@ -224,14 +280,26 @@ static void remove_ended(struct windows *windows)
 			continue;
 		}
 		source_close_windows(source, &windows->reading);
-		/* A server that would not have us is not asked again. */
-		if (source == windows->x_source) {
-			windows->x_display = source->journal ? windows->x_display : -1;
-			windows->x_source = NULL;
-		}
+		if (source == windows->x_source)
+			lose_x(windows);
 		*link = source->next;
 		free_source(source);
 	}
+}
+
+/* Another run's program is none of ours. */
+static void give_unread(struct windows *windows)
+{
+	const struct reading *reading = &windows->reading;
+
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT && !reading->of_command; reason++) {
+		if (windows->unread & 1 << reason)
+			give_unmeasured(reading->feed, reason, UNCOUNTED, windows->read_ns,
+					reason == UNMEASURED_RELAY_VERSION ? INT64_MAX :
+									     presentstat_now_ns());
+	}
+	windows->unread = 0;
+	windows->read_ns = reading->now_ns;
 }
 
 /* Xwayland's surfaces go before the X server's frames, which give way to them. */
@@ -242,6 +310,7 @@ static bool read_sources(struct windows *windows)
 
 	for (struct source *source = windows->reading.sources; source; source = source->next)
 		busy |= !hear(windows, source);
+	give_unread(windows);
 	for (struct source *source = windows->reading.sources; source; source = source->next) {
 		if (source->journal && source != x)
 			busy |= source_read(source, &windows->reading);
@@ -249,6 +318,10 @@ static bool read_sources(struct windows *windows)
 			windows->connections = source->journal->clients;
 	}
 	if (x && x->journal) {
+		if (windows->x_lost_ns && x11_had_windows(x))
+			give_unmeasured(windows->reading.feed, UNMEASURED_X_SERVER, UNCOUNTED,
+					windows->x_lost_ns, x->greeted_ns);
+		windows->x_lost_ns = 0;
 		busy |= source_read(x, &windows->reading);
 		windows->x_windows = MAX(windows->x_windows, x->journal->clients);
 	}
@@ -270,7 +343,7 @@ void windows_read(struct windows *windows, int64_t now_ns, bool has_module)
 	if (windows->x_display >= 0 && !windows->x_source)
 		windows->due_ns = MIN(windows->due_ns, windows->x_due_ns);
 	/* History that is held back still needs its commits. */
-	if (now_ns - windows->opened_ns > FLIPS_KEPT_NS)
+	if (now_ns - windows->reading.opened_ns > FLIPS_KEPT_NS)
 		flips_forget(&reading->feed->flips, now_ns - FLIPS_KEPT_NS);
 }
 

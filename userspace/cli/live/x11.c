@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/live/x11.h"
 #include "cli/util/text.h"
@@ -36,6 +37,26 @@ bool x11_has_clients(int number)
 	if (sockets)
 		fclose(sockets);
 	return found;
+}
+
+int64_t x11_server_stamp(int number)
+{
+	struct stat status;
+	char path[64];
+
+	snprintf(path, sizeof(path), "/tmp/.X11-unix/X%d", number);
+	return stat(path, &status) ? 0 : status.st_ctim.tv_sec * NS_PER_S + status.st_ctim.tv_nsec;
+}
+
+bool x11_had_windows(const struct source *x)
+{
+	struct description window;
+
+	for (int slot = 0; slot < JOURNAL_WINDOWS; slot++) {
+		if (journal_read_window(x->journal, slot, &window) && !window.created_ns)
+			return true;
+	}
+	return false;
 }
 
 const struct source *x11_twin_of(const struct source *source, const struct source *sources)

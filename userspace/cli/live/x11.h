@@ -8,6 +8,10 @@
 /* The number in DISPLAY; -1 if there is none, or if the server has another machine's clock. */
 int x11_display_number(void);
 bool x11_has_clients(int number);
+/* It changes when the server does. It is 0 while there is no socket. */
+int64_t x11_server_stamp(int number);
+/* Whether any window was on the screen before the server was watched. */
+bool x11_had_windows(const struct source *x);
 
 /* For Xwayland's relay, the journal of its X server, and the other way round; or NULL. */
 const struct source *x11_twin_of(const struct source *source, const struct source *sources);

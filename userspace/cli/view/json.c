@@ -7,6 +7,7 @@
 #include "cli/util/buffer.h"
 #include "cli/view/compare.h"
 #include "cli/view/json.h"
+#include "cli/view/lack.h"
 #include "cli/view/lists.h"
 
 static double to_ms(int64_t ns)
@@ -264,6 +265,29 @@ static json_object *new_subject(struct subject *subject)
 	return object;
 }
 
+static void put_lacks(json_object *object, const struct analysis *analysis)
+{
+	json_object *array = new_array(), *item;
+
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++) {
+		const struct lack *lack = &analysis->lacks.of[reason];
+
+		if (!lack->any)
+			continue;
+		append(array, item = new_object());
+		put_string(item, "reason", name_of(unmeasured_names, reason));
+		put_int_if(item, "frames", lack->frames || !lack->uncounted, lack->frames);
+		put_int_if(item, "windows", lack->windows || !lack->uncounted, lack->windows);
+		put_bool(item, "at_least", lack->uncounted);
+		put_string(item, "note",
+			   about_lack(&analysis->lacks, reason, analysis->timeline.origin_ns).text);
+	}
+	put(object, "unmeasured", array);
+	item = put_object(object, "forgotten");
+	put_int(item, "windows", analysis->forgotten_windows);
+	put_int(item, "frames", analysis->forgotten_frames);
+}
+
 json_object *json_report(struct analysis *analysis)
 {
 	json_object *object = new_object(), *crtcs = new_array(), *windows = new_array();
@@ -275,6 +299,7 @@ json_object *json_report(struct analysis *analysis)
 	put(object, "windows", windows);
 	if (analysis->unseen)
 		put_string(object, "unseen", about_unseen(analysis).text);
+	put_lacks(object, analysis);
 	put_real(object, "target_fps", analysis->timeline.scope.target_fps ?: NAN);
 	put_bool(object, "truncated", analysis->timeline.truncated);
 	return object;

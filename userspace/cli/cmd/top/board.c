@@ -4,6 +4,7 @@
 #include "cli/cmd/top/board.h"
 #include "cli/event/keys.h"
 #include "cli/util/buffer.h"
+#include "cli/view/lack.h"
 
 static struct monitor *find_monitor(struct board *board, const struct subject_id *id)
 {
@@ -35,12 +36,20 @@ static void remove_monitors(struct board *board, const struct subject_id *gone)
 	board->count = kept;
 }
 
+static void add_unmeasured(struct board *board, const struct event *event)
+{
+	lacks_add(&board->lacks, &event->unmeasured, event->time_ns);
+	board->lack_shown_ns[event->unmeasured.reason] = 0;
+}
+
 const char *board_add(void *data, const struct event *event)
 {
 	struct board *board = data;
 
 	if (event->kind == EVENT_HEADER)
 		board->header = event->header;
+	else if (event->kind == EVENT_UNMEASURED)
+		add_unmeasured(board, event);
 	else if (event->kind == EVENT_CARD)
 		memcpy(&board->card, event, event_types[EVENT_CARD].size);
 	else if (event->kind == EVENT_CARD_REMOVED ||
@@ -53,6 +62,7 @@ const char *board_add(void *data, const struct event *event)
 
 void board_reset(struct board *board)
 {
+	board->lacks = (struct lacks){};
 	for (size_t i = 0; i < board->count; i++)
 		monitor_reset(&board->monitors[i]);
 }
@@ -89,8 +99,25 @@ static void add_panels(const struct board *board, struct page *page, enum subjec
 	}
 }
 
+/* A loss may be noticed long after it happened, so its time on the screen counts from then. */
+static void add_lacks(struct board *board, struct page *page, int64_t now_ns)
+{
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++) {
+		int64_t *shown_ns = &board->lack_shown_ns[reason];
+
+		*shown_ns = *shown_ns ?: now_ns;
+		if (now_ns - *shown_ns > MONITOR_RECENT_NS)
+			board->lacks.of[reason] = (struct lack){};
+		if (!board->lacks.of[reason].any)
+			continue;
+		page_add(page, TONE_WARNING, "%s", about_lack(&board->lacks, reason, UNKNOWN).text);
+		page_fold(page, 0);
+	}
+}
+
 void board_draw(struct board *board, struct page *page, int64_t now_ns)
 {
+	add_lacks(board, page, now_ns);
 	if (!board->count) {
 		page_add(
 			page, TONE_WARNING,

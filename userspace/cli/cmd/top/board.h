@@ -11,6 +11,9 @@ struct board {
 	struct header header;
 	/* The latest; a card's subjects all come just after it. */
 	struct event card;
+	struct lacks lacks;
+	/* Since when each has been shown as it is, or 0. */
+	int64_t lack_shown_ns[UNMEASURED_REASON_COUNT];
 	struct monitor *monitors;
 	size_t count, capacity;
 };
