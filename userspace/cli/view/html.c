@@ -6,6 +6,7 @@
 #include "cli/util/escape.h"
 #include "cli/view/compare.h"
 #include "cli/view/html.h"
+#include "cli/view/lack.h"
 #include "cli/view/lists.h"
 #include "cli/view/plot.h"
 #include "cli/view/style.h"
@@ -181,6 +182,19 @@ static void add_remark(struct buffer *out, const char *class, struct sentence se
 	add_text(out, "", sentence.text, "</p></section>\n");
 }
 
+static void add_lacks(struct buffer *out, const char *side, const struct analysis *analysis)
+{
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++) {
+		struct sentence lack =
+			about_lack(&analysis->lacks, reason, analysis->timeline.origin_ns);
+
+		if (!lack.text[0])
+			continue;
+		buffer_printf(out, "<section><p class='verdict'>%s", side);
+		add_text(out, "", lack.text, "</p></section>\n");
+	}
+}
+
 static void add_report(struct buffer *out, struct analysis *analysis)
 {
 	struct table windows = {};
@@ -206,6 +220,8 @@ static void add_report(struct buffer *out, struct analysis *analysis)
 void html_page(struct buffer *out, struct analysis *analyses, int count)
 {
 	add_head(out, analyses, count);
+	for (int i = 0; i < count; i++)
+		add_lacks(out, count == 1 ? "" : i ? "B: " : "A: ", &analyses[i]);
 	if (count == 2)
 		add_comparison(out, analyses);
 	else

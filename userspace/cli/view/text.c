@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "cli/util/duration.h"
+#include "cli/view/lack.h"
 #include "cli/view/lists.h"
 #include "cli/view/text.h"
 
@@ -136,6 +137,13 @@ static void add_paragraph(struct page *page, struct sentence sentence)
 	page_add(page, TONE_PLAIN, "%s", sentence.text);
 }
 
+static void add_lacks(struct page *page, const struct analysis *analysis)
+{
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++)
+		add_paragraph(page,
+			      about_lack(&analysis->lacks, reason, analysis->timeline.origin_ns));
+}
+
 void text_report(struct page *page, struct analysis *analysis)
 {
 	struct table windows = {};
@@ -145,6 +153,7 @@ void text_report(struct page *page, struct analysis *analysis)
 		text_table(page, &windows);
 	table_free(&windows);
 	add_paragraph(page, about_unseen(analysis));
+	add_lacks(page, analysis);
 	if (!analysis->count && !analysis->unseen)
 		page_add(page, TONE_PLAIN, "No commits seen: the recording has no CRTC.");
 	for (size_t i = 0; i < analysis->count; i++) {
@@ -166,7 +175,9 @@ void text_comparison(struct page *page, struct analysis analyses[2])
 	struct pair *pairs = compare(analyses, &count);
 
 	page_add(page, TONE_PLAIN, "A is %s", analyses[0].name);
+	add_lacks(page, &analyses[0]);
 	page_add(page, TONE_PLAIN, "B is %s", analyses[1].name);
+	add_lacks(page, &analyses[1]);
 	for (const struct pair *pair = pairs; pair < pairs + count; pair++) {
 		struct table table = {};
 

@@ -196,7 +196,7 @@ struct sentence about_unseen(const struct analysis *analysis)
 struct sentence about_minor_windows(const struct analysis *analysis)
 {
 	struct sentence out = {};
-	int64_t count = 0;
+	int64_t count = analysis->forgotten_windows;
 
 	for (size_t i = 0; i < analysis->count; i++)
 		count += subject_is_window(analysis->subjects[i]) && !analysis->subjects[i]->listed;
