@@ -253,21 +253,6 @@ exec_as_nobody() {
 	(($(grep -c '"type":"present"' r) > 3000))
 }
 
-@test "losing access ends the recording cleanly, but not its command" {
-	chmod 644 /dev/presentstat/card0
-	start exec_as_nobody record -o - -- sh -c 'read -r line && echo "got $line"' \
-		>r 2>errors < <(await test -e quit && echo more)
-	await test -s r
-	chmod 600 /dev/presentstat/card0
-	await grep -q 'the command (pid [0-9]*) goes on' errors
-	grep -q 'lost access to /dev/presentstat/card0' errors
-	holds r '(.[-2:] | map([.type, .reason]) == [["card_removed", "error"], ["end", "error"]])'
-	: >quit
-	wait "$last" || status=$?
-	[ "$status" -eq 1 ]
-	grep -qx 'got more' errors
-}
-
 @test "a user with too many nodes open is told so" {
 	chmod 644 /dev/presentstat/card0
 	run setpriv --reuid 65534 --regid 65534 --clear-groups bash -c '

@@ -16,3 +16,10 @@ foreach name : ['frames', 'fuzz', 'transport']
     build_by_default: false,
   )
 endforeach
+test_programs += executable('accounts', 'accounts.c',
+  link_args: sanitizers,
+  link_with: checked_relay,
+  include_directories: [fixture_includes, relay_includes],
+  dependencies: [cmocka, command_objects],
+  build_by_default: false,
+)
