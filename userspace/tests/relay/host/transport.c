@@ -168,13 +168,14 @@ static void what_is_not_the_protocol_is_left_to_the_compositor(UNUSED void **sta
 static void past_its_limits_it_only_passes_messages_on(UNUSED void **state)
 {
 	wire_connect(2);
-	for (uint32_t id = 1000; id < 1000 + 2 * MAX_OBJECTS; id++) {
+	for (uint32_t id = 1000; id < 1000 + MAX_COUNTING_OBJECTS + 100; id++) {
 		REQUEST(COMPOSITOR, 0, id);
 		REQUEST(id, 1, BUFFER, 0, 0);
 		REQUEST(id, 6);
 		assert_int_equal(wire_drain(wire.server), 3 + (id == 1000));
 	}
-	assert_in_range(wire.link->client.object_count, MAX_OBJECTS, MAX_OBJECTS + 1);
+	assert_in_range(wire.link->client.object_count, MAX_COUNTING_OBJECTS,
+			MAX_COUNTING_OBJECTS + 1);
 	assert_int_equal(wire.link->client.surface_count, MAX_SURFACES);
 	assert_int_equal(wire.journal->written, JOURNAL_WINDOWS);
 }
