@@ -35,8 +35,8 @@ has_presents() {
 	sleep 2
 	chmod 644 /dev/presentstat/card0
 	await has_presents $((before + 80))
-	kill $recorder
-	wait $recorder
+	kill "$recorder"
+	wait "$recorder"
 	grep 'lost access to /dev/presentstat/card0' errors
 	jq -se 'map(select(.type == "card_removed"))[0].time_ns as $lost
 		| map(select(.type == "present" and .id)) | (map(.id) | . == unique)
@@ -49,8 +49,8 @@ has_presents() {
 
 @test "if access never returns, the recording ends cleanly and record exits with 1" {
 	local status=0
-	kill $recorder
-	wait $recorder || status=$?
+	kill "$recorder"
+	wait "$recorder" || status=$?
 	[ $status = 1 ]
 	jq -se '.[-2:] | map([.type, .reason]) == [["card_removed", "error"], ["end", "signal"]]' r
 	presentstat report r | grep 'a card could not be read'

@@ -75,22 +75,31 @@ start_x() {
 	run -1 grep unmeasured now
 }
 
-@test "record finds a relay whose socket has the inode of one that has just ended" {
-	local inode
-	start presentstat run -- window -t first 2>/dev/null
-	local first=$last
+# start_relay TITLE: sets $inode to that of its socket.
+start_relay() {
+	start presentstat run -- window -t "$1" 2>/dev/null
+	runner=$last
 	await compgen -G "$XDG_RUNTIME_DIR/presentstat-*"
 	inode=$(stat -c %i "$XDG_RUNTIME_DIR"/presentstat-*)
+}
+
+@test "record finds a relay whose socket has the inode of one that has just ended" {
+	local inode before
+	start_relay 0
 	start_recorder
-	await grep -q first r
-	kill -STOP "$recorder"
-	stop "$first"
-	await no_relay
-	start presentstat run -- window -t second 2>/dev/null
-	await compgen -G "$XDG_RUNTIME_DIR/presentstat-*"
-	[ "$inode" = "$(stat -c %i "$XDG_RUNTIME_DIR"/presentstat-*)" ] || skip "the inode was not used again"
-	kill -CONT "$recorder"
-	await grep -q second r
+	await grep -q '"title":"0"' r
+	# Another program can take the inode first, and some file systems never use one again.
+	for try in {1..8}; do
+		before=$inode
+		kill -STOP "$recorder"
+		stop "$runner"
+		await no_relay
+		start_relay "$try"
+		kill -CONT "$recorder"
+		await grep -q "\"title\":\"$try\"" r
+		[ "$inode" != "$before" ] || return 0
+	done
+	skip "no inode was used again"
 }
 
 @test "record and top say that a relay came and went unread" {
