@@ -31,6 +31,13 @@ void sight_add_frame(struct sight *sight, const struct present *frame)
 					 .has_answers = sight->has_answers };
 	else if (present_is_dropped(frame))
 		sight_hear(sight, frame->submit_ns, frame->route.answer_ns);
+	else if (!is_long(sight) && !(frame->flags & FRAME_UNANSWERED))
+		sight_forget(sight);
+}
+
+void sight_forget(struct sight *sight)
+{
+	sight->from_ns = sight->heard_ns = 0;
 }
 
 int64_t sight_presumed_ns(const struct sight *sight, const struct present *shown)

@@ -20,6 +20,8 @@ struct sight {
 /* An answer at @time_ns that showed nothing, while the window had waited since @owed_ns. */
 void sight_hear(struct sight *sight, int64_t owed_ns, int64_t time_ns);
 void sight_add_frame(struct sight *sight, const struct present *frame);
+/* For where frames may have been shown unseen. */
+void sight_forget(struct sight *sight);
 
 /* Since when it seems to have been out of sight, or UNKNOWN. @shown ends that, and may be NULL. */
 int64_t sight_presumed_ns(const struct sight *sight, const struct present *shown);

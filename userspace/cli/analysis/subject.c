@@ -411,6 +411,7 @@ static const char *add_loss(struct subject *subject, const struct event *event)
 
 	if ((reports ? subject->sent.lost : subject->lost) + loss->count > EVENT_MAX_VALUE)
 		return "\"count\" makes the total lost too large";
+	sight_forget(&subject->sight);
 	if (!reports)
 		stream_add_loss(&subject->stream,
 				subject_is_window(subject) ?

@@ -148,6 +148,23 @@ static void a_stuck_commit_is_not_taken_for_a_cover(UNUSED void **state)
 	}
 }
 
+static void discards_among_frames_of_unknown_fate_are_no_cover(UNUSED void **state)
+{
+	open_window();
+	move(100);
+	for (int64_t i = 0; i < 60; i++) {
+		int64_t commit_ns = scene.now_ns + i * PERIOD_NS + NS_PER_MS;
+
+		scene_add(
+			frame_of(PRESENTSTAT_OUTCOME_SUPERSEDED, commit_ns, commit_ns + NS_PER_MS));
+		scene_add(frame_of(PRESENTSTAT_OUTCOME_UNOBSERVED, commit_ns + NS_PER_MS, UNKNOWN));
+	}
+	scene_add(end_wait(BY_DISCARDS, 61));
+	move(100);
+	assert_int_equal(scene_judge(0), HEALTH_UNKNOWN);
+	assert_true(!scene.summary.hidden_s);
+}
+
 static void with_no_answers_on_record_hiding_is_dated_from_the_last_frame(UNUSED void **state)
 {
 	for (int has_answers = 0; has_answers < 2; has_answers++) {
@@ -289,6 +306,7 @@ int main(void)
 		cmocka_unit_test(it_may_stay_covered_to_the_end),
 		cmocka_unit_test(a_freeze_before_it_is_covered_is_still_a_freeze),
 		cmocka_unit_test(a_stuck_commit_is_not_taken_for_a_cover),
+		cmocka_unit_test(discards_among_frames_of_unknown_fate_are_no_cover),
 		cmocka_unit_test(with_no_answers_on_record_hiding_is_dated_from_the_last_frame),
 		cmocka_unit_test(a_late_answer_does_not_end_hiding),
 		cmocka_unit_test(a_late_answer_is_the_fault_of_whoever_made_it_late),
