@@ -52,6 +52,8 @@ struct frame {
 	/* The grabber's part of the frame time, and whether that was long. */
 	int64_t grab_wait_ns;
 	bool held;
+	/* It is one of the first since its window came back into sight. */
+	bool resumed;
 	/* A commit was stalled during its frame time. */
 	bool stalled;
 	/* It may have waited for a fence that was not timed. */

@@ -229,7 +229,8 @@ void motion_add(struct motion *motion, const struct frame *frame, bool counted)
 	enum frame_time_kind kind = frame->time.kind, last_kind = motion->last_kind;
 	const struct held_pause *freeze;
 
-	if ((counted && kind == TIME_PAUSED && last_kind == TIME_IN_MOTION) ||
+	if ((counted && kind == TIME_PAUSED &&
+	     (last_kind == TIME_IN_MOTION || (frame->resumed && motion->moving_ns))) ||
 	    (motion->last_counted && last_kind == TIME_PAUSED && kind == TIME_IN_MOTION))
 		motion->paused_beside_motion = true;
 	motion->last_kind = kind;

@@ -117,7 +117,9 @@ static void queue(struct stream *stream, struct frame *frame)
 
 	time->length_ns = frame->interval_ns;
 	time->gpu_bound = waited_for_gpu(frame);
-	time->under_way = stream->run.under_way;
+	frame->resumed = stream->run.resumed && stream->pending->judge.added < START_UP_FRAMES;
+	time->under_way =
+		stream->run.under_way || (frame->resumed && frame->interval_ns > FINAL_PAUSE_NS);
 	time->grid_ns = grid_of(stream, frame);
 	if (target_fps)
 		time->target_ns = MAX(llround(NS_PER_S / target_fps), shortest_frame_ns(present));
@@ -326,6 +328,7 @@ void stream_hide(struct stream *stream, int64_t end_ns)
 		*unseen = (struct unseen_frames){};
 	}
 	stream_end(stream, end_ns);
+	stream->run.resumed = true;
 }
 
 void stream_add_loss(struct stream *stream, int64_t since_ns)

@@ -117,6 +117,13 @@ static void hide_if_presumed(struct subject *subject, const struct present *show
 	subject->hidden_ns = MAX(subject->hidden_ns, subject->sight.heard_ns);
 }
 
+/* A frame that was on its way as the window went is shown too, but soon after. */
+static bool ends_hiding(const struct subject *subject, const struct present *shown)
+{
+	return !is_known(shown->submit_ns) || shown->submit_ns > subject->hidden_ns ||
+	       shown->display_ns - subject->off_since_ns >= HIDING_NS;
+}
+
 static void add_epoch(struct subject *subject, const struct event *event)
 {
 	const struct display *display = &event->epoch.display;
@@ -253,7 +260,8 @@ static void count_shown(struct subject *subject, const struct frame *frame, int6
 		subject->main_display = subject->display;
 		subject->main_display.period_ns = subject->display.period_ns ?: present->period_ns;
 	}
-	if (is_known(present->submit_ns) && is_known(present->display_ns) && !subject->hidden)
+	if (is_known(present->submit_ns) && is_known(present->display_ns) &&
+	    (!subject->ever_hidden || present->submit_ns > subject->hidden_ns))
 		samples_add(&subject->latencies, present->display_ns - present->submit_ns);
 	if (is_known(frame->gap))
 		subject->gaps[MIN(frame->gap, GAP_BINS - 1)]++;
@@ -345,8 +353,7 @@ static void add_present(struct subject *subject, const struct event *event)
 	note_stall(subject, present, closed_ns, false);
 	if (present_is_shown(present)) {
 		hide_if_presumed(subject, present);
-		subject->hidden &=
-			is_known(present->submit_ns) && present->submit_ns <= subject->hidden_ns;
+		subject->hidden &= !ends_hiding(subject, present);
 		if (is_known(subject->off_since_ns) && !subject->hidden)
 			note_power(subject, false, time_ns);
 	}

@@ -92,7 +92,7 @@ struct client {
 	int64_t offset_ns, offset_at_ns;
 	/* Ids that are free in the compositor and still taken in the client. */
 	uint32_t spare[MAX_BORROWED];
-	unsigned int spare_count, own_count, answered_count, given_up, freed_count;
+	unsigned int spare_count, own_count, answered_count, given_up, passed_on;
 	/* Since the last tick. */
 	bool committed;
 	/* When the probe that is under way was sent, and the oldest ping with no pong; or 0. */

@@ -3,7 +3,7 @@
 
 /* Enough for a player to go on for eight seconds while its compositor is frozen. */
 #define SPARE_IDS 512
-/* Beyond so many, one in four is passed on, since the client may be another relay. */
+/* Once it has so many, as many are passed on, since the client may be another relay. */
 #define URGENT_IDS 16
 /* Each stays in the compositor's memory until the connection ends. */
 #define MOST_GIVEN_UP 65536
@@ -17,8 +17,10 @@ bool id_keep(struct client *client, uint32_t id)
 	if (!is_own && (client->spare_count >= SPARE_IDS || client->own_count >= MAX_BORROWED ||
 			client->given_up >= MOST_GIVEN_UP || client->to_server->opaque))
 		return false;
-	if (!is_own && client->spare_count >= URGENT_IDS && !(++client->freed_count % 4))
+	if (!is_own && client->spare_count >= URGENT_IDS && client->passed_on < URGENT_IDS) {
+		client->passed_on++;
 		return false;
+	}
 	if (client->spare_count < MAX_BORROWED && object_add(client, id, KIND_SPARE))
 		client->spare[client->spare_count++] = id;
 	return true;

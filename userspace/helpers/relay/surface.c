@@ -14,6 +14,8 @@
 #define MAX_FRAMES 8192
 /* weston keeps every request of a hidden window, so past this one gets at most half the ids. */
 #define MAX_ASKS 4
+/* A frame that is shown so long after its window was hidden has brought it back. */
+#define ON_ITS_WAY_NS (NS_PER_S / 2)
 #define LATE_ANSWER_NS (2 * NS_PER_MS)
 #define USUAL_PERIOD_NS (NS_PER_S / 60)
 
@@ -204,7 +206,9 @@ static void publish_first(struct client *client, struct surface *surface)
 		settle(client, frame, ENTRY_UNOBSERVED);
 	if (is_window(client, surface))
 		write_entry(client, surface, &frame->entry);
-	if (frame->entry.kind == ENTRY_SHOWN && frame->entry.commit_ns > surface->hidden_ns)
+	if (frame->entry.kind == ENTRY_SHOWN &&
+	    (frame->entry.commit_ns > surface->hidden_ns ||
+	     frame->entry.display_ns - surface->hidden_ns >= ON_ITS_WAY_NS))
 		surface->hidden_ns = surface->probes = 0;
 	surface->first = frame->next;
 	if (!surface->first)

@@ -115,6 +115,23 @@ static void it_may_stay_covered_to_the_end(UNUSED void **state)
 	assert_int_equal(scene_judge(60 * NS_PER_S), HEALTH_SMOOTH);
 }
 
+static void a_program_that_hangs_on_its_return_is_at_fault(UNUSED void **state)
+{
+	for (int goes_on = 0; goes_on < 2; goes_on++) {
+		open_window();
+		move(100);
+		answer(BY_PROBES, 0, 60);
+		scene_add(end_wait(BY_PROBES, 60));
+		if (goes_on) {
+			scene_add(end_wait(BY_DISCARDS, 180));
+			move(100);
+		}
+		assert_int_equal(scene_judge(goes_on ? 0 : 3 * NS_PER_S), HEALTH_UNEVEN);
+		assert_says("drew nothing");
+		assert_true(fabs(scene.summary.hidden_s - 1) < 0.05);
+	}
+}
+
 static void a_freeze_before_it_is_covered_is_still_a_freeze(UNUSED void **state)
 {
 	for (enum way way = 0; way < WAYS; way++) {
@@ -304,6 +321,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_window_that_is_covered_is_nobodys_fault),
 		cmocka_unit_test(it_may_stay_covered_to_the_end),
+		cmocka_unit_test(a_program_that_hangs_on_its_return_is_at_fault),
 		cmocka_unit_test(a_freeze_before_it_is_covered_is_still_a_freeze),
 		cmocka_unit_test(a_stuck_commit_is_not_taken_for_a_cover),
 		cmocka_unit_test(discards_among_frames_of_unknown_fate_are_no_cover),

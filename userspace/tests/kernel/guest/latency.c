@@ -36,8 +36,8 @@ struct load {
 	const char *name;
 	uid_t user;
 	void (*call)(void);
-	int threads; /* 0 means 1 */
 	void (*prepare)(void);
+	int threads; /* 0 means 1 */
 	/* The page allocator refills its lists with interrupts off, whoever asks for a page. */
 	bool unbounded;
 };

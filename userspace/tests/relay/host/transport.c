@@ -149,7 +149,7 @@ static void a_read_full_of_commits_fits(UNUSED void **state)
 		memcpy(commits[i], (uint32_t[]){ SURFACE, 8 << 16 | 6 }, 8);
 	assert_int_equal(write(wire.client, commits, sizeof(commits)), sizeof(commits));
 	wire_turn();
-	assert_int_equal(wire_drain(wire.server), 1 + ARRAY_SIZE(commits) + 4);
+	assert_int_equal(wire_drain(wire.server), 1 + ARRAY_SIZE(commits) + 16 / 2);
 }
 
 static void what_is_not_the_protocol_is_left_to_the_compositor(UNUSED void **state)

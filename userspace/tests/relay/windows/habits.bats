@@ -89,6 +89,7 @@ during() {
 	presentstat run -f -o run.jsonl -- window -w "${@:3}" >said &
 	{
 		read -r _
+		pause 0.2
 		for _ in 1 2 3; do
 			kill "-$2" "$compositor"
 			pause "$1"
