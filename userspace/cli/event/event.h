@@ -187,6 +187,7 @@ enum unmeasured_reason {
 	UNMEASURED_RELAY_ENDED,
 	UNMEASURED_RELAY_VERSION,
 	UNMEASURED_X_SERVER,
+	UNMEASURED_COMPOSITOR_AWAY,
 	/* No line has this one: it follows from a card's removal. */
 	UNMEASURED_CARD,
 	UNMEASURED_REASON_COUNT
@@ -218,7 +219,8 @@ enum unseen {
 	UNSEEN_NO_RELAY,
 	UNSEEN_NO_CONNECTION,
 	UNSEEN_NO_BUFFER,
-	UNSEEN_NO_PRESENT
+	UNSEEN_NO_PRESENT,
+	UNSEEN_BYPASSED
 };
 
 /* Of the recording, or of a card. */

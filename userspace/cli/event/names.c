@@ -101,9 +101,13 @@ const struct name end_reason_names[] = {
 };
 
 const struct name unseen_names[] = {
-	{ UNSEEN_NO_SERVER, "no_server" },	   { UNSEEN_NO_RELAY, "no_relay" },
-	{ UNSEEN_NO_CONNECTION, "no_connection" }, { UNSEEN_NO_BUFFER, "no_buffer" },
-	{ UNSEEN_NO_PRESENT, "no_present" },	   {},
+	{ UNSEEN_NO_SERVER, "no_server" },
+	{ UNSEEN_NO_RELAY, "no_relay" },
+	{ UNSEEN_NO_CONNECTION, "no_connection" },
+	{ UNSEEN_NO_BUFFER, "no_buffer" },
+	{ UNSEEN_NO_PRESENT, "no_present" },
+	{ UNSEEN_BYPASSED, "bypassed" },
+	{},
 };
 
 const struct name unmeasured_names[] = {
@@ -115,6 +119,7 @@ const struct name unmeasured_names[] = {
 	{ UNMEASURED_RELAY_ENDED, "relay_ended" },
 	{ UNMEASURED_RELAY_VERSION, "relay_version" },
 	{ UNMEASURED_X_SERVER, "x_server" },
+	{ UNMEASURED_COMPOSITOR_AWAY, "compositor_away" },
 	{ UNMEASURED_CARD, "card" },
 	{},
 };

@@ -50,11 +50,27 @@ static void give_limit(const struct feed *feed, const struct left_out *left_out,
 	give_unmeasured(feed, reasons[limit], count, MAX(told->until_ns, first_ns), last_ns);
 }
 
+/* A connection that went past the relay stays so, for nobody knows how long. */
+static void give_bypass(const struct feed *feed, int64_t from_ns, enum journal_bypass why,
+			struct limits_told *told)
+{
+	static const enum unmeasured_reason reasons[] = {
+		[BYPASS_COMPOSITOR_AWAY] = UNMEASURED_COMPOSITOR_AWAY,
+	};
+
+	if (!from_ns || from_ns > feed->end_ns || told->bypasses[why])
+		return;
+	told->bypasses[why] = true;
+	give_unmeasured(feed, reasons[why], UNCOUNTED, from_ns, INT64_MAX);
+}
+
 void give_left_out(const struct feed *feed, const struct journal *journal, struct limits_told *told,
 		   int64_t now_ns)
 {
 	for (enum journal_limit limit = 0; limit < LIMIT_COUNT && told->until_ns < feed->end_ns;
 	     limit++)
 		give_limit(feed, &journal->left_out[limit], limit, told);
+	for (enum journal_bypass why = 0; why < BYPASS_COUNT; why++)
+		give_bypass(feed, journal->bypassed_ns[why], why, told);
 	told->until_ns = now_ns;
 }

@@ -11,6 +11,7 @@
 /* How much has been told of what a journal's limits left out. Zeroed, it has told nothing. */
 struct limits_told {
 	struct frame_count counts[LIMIT_COUNT];
+	bool bypasses[BYPASS_COUNT];
 	int64_t until_ns;
 };
 

@@ -18,6 +18,8 @@ static const char *const causes[UNMEASURED_REASON_COUNT] = {
 	[UNMEASURED_RELAY_VERSION] = "a program ran under another release of presentstat",
 	[UNMEASURED_X_SERVER] =
 		"the X server had windows before presentstat was connected to it again",
+	[UNMEASURED_COMPOSITOR_AWAY] =
+		"the compositor was away, and what connected as it came back may not have been measured",
 	[UNMEASURED_CARD] = "a card could not be read, as after a switch of user",
 };
 

@@ -182,6 +182,7 @@ struct sentence about_unseen(const struct analysis *analysis)
 		[UNSEEN_NO_PRESENT] =
 			"it is an X11 program that draws without the Present extension. On Xwayland, "
 			"'presentstat doctor' says how to see it all the same",
+		[UNSEEN_BYPASSED] = "it may have connected to the compositor past the relay",
 	};
 	struct sentence out = {};
 

@@ -13,7 +13,7 @@
 #include <stdint.h>
 
 /* A relay can outlive an upgrade, so any change to these structs needs a new number. */
-#define JOURNAL_VERSION 2
+#define JOURNAL_VERSION 3
 #define JOURNAL_ENTRIES 32768
 #define JOURNAL_WINDOWS 256
 #define JOURNAL_TITLE_SIZE 256
@@ -126,6 +126,12 @@ struct left_out {
 	_Atomic int64_t ended;
 };
 
+/* Why a program may have connected past the relay, which cannot know whether one did. */
+enum journal_bypass {
+	BYPASS_COMPOSITOR_AWAY,
+	BYPASS_COUNT
+};
+
 struct journal {
 	uint32_t version, source;
 	/* The number of the X display, or -1. */
@@ -141,6 +147,8 @@ struct journal {
 	struct frame_count total;
 	uint32_t newest_window, open_windows;
 	struct left_out left_out[LIMIT_COUNT];
+	/* When each first happened. */
+	_Atomic int64_t bypassed_ns[BYPASS_COUNT];
 	struct journal_window windows[JOURNAL_WINDOWS];
 	struct entry entries[JOURNAL_ENTRIES];
 };

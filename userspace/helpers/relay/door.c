@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <poll.h>
+#include <presentstat.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,10 +54,12 @@ static int connect_to_compositor(const struct door *door, int flags)
 }
 
 /* Each change of place is one step, so that the name is never missing. */
-static void bypass(struct door *door)
+static void bypass(struct door *door, enum journal_bypass why)
 {
 	const struct listener *listener = &door->listener;
 
+	if (!door->journal->bypassed_ns[why])
+		door->journal->bypassed_ns[why] = presentstat_now_ns();
 	door->is_bypassed = !symlink(door->compositor.sun_path, listener->aside_path) &&
 			    !renameat2(AT_FDCWD, listener->aside_path, AT_FDCWD,
 				       listener->address.sun_path, RENAME_EXCHANGE);
@@ -80,7 +83,7 @@ static void look(struct door *door, int64_t delay_ns)
 	if (door->is_bypassed)
 		try_to_return(door);
 	else if (socket_is_dead(&door->compositor))
-		bypass(door);
+		bypass(door, BYPASS_COMPOSITOR_AWAY);
 	else
 		copy_permissions(door);
 	door->delay_ns = door->is_bypassed || delay_ns < SETTLED_DELAY_NS ? delay_ns : 0;
@@ -153,10 +156,12 @@ static void watch_compositor(struct door *door)
 	inotify_add_watch(door->changes, path, SIGNS);
 }
 
-bool door_open(struct door *door, const char *directory, const char *compositor)
+bool door_open(struct door *door, struct journal *journal, const char *directory,
+	       const char *compositor)
 {
 	struct stat status;
 
+	door->journal = journal;
 	door->directory = directory;
 	if (!socket_address(&door->compositor, "", compositor) ||
 	    !listen_for_clients(&door->listener, directory))

@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <stdint.h>
 
+#include "helpers/journal/journal.h"
 #include "helpers/relay/listener.h"
 #include "helpers/relay/permissions.h"
 
@@ -17,6 +18,7 @@ struct door {
 	/* When one of these two can be read, door_notice() is due. Either may be -1. */
 	int changes, timer;
 
+	struct journal *journal;
 	struct sockaddr_un compositor;
 	char compositor_name[NAME_MAX + 1];
 	const char *directory;
@@ -30,7 +32,8 @@ struct door {
 };
 
 /* Returns false with errno set. */
-bool door_open(struct door *door, const char *directory, const char *compositor);
+bool door_open(struct door *door, struct journal *journal, const char *directory,
+	       const char *compositor);
 void door_notice(struct door *door);
 /* For a sign that the compositor has gone, before a program hears of it and tries again. */
 void door_check(struct door *door);

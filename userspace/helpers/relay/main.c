@@ -159,7 +159,8 @@ static void ask_for_resources(void)
 
 static bool open_door(const char *directory, const char *compositor)
 {
-	if (!door_open(&relay.door, directory, compositor) || !watch(&relay.door.listener.fd))
+	if (!door_open(&relay.door, relay.journal, directory, compositor) ||
+	    !watch(&relay.door.listener.fd))
 		return false;
 	/* Without these, a change is noticed only at the next connection. */
 	watch(&relay.door.changes);

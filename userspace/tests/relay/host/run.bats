@@ -371,6 +371,28 @@ export knock='use Socket; socket(S, AF_UNIX, SOCK_STREAM, 0); $_ = $ENV{WAYLAND_
 	wait $runner
 }
 
+@test "the report says that a program may have gone past the relay as the compositor came back" {
+	start_compositor
+	start_run -o run.jsonl -- sh -c 'echo ready; until [ -e go ]; do sleep 0.1; done; window -n 5; echo drawn'
+	kill -KILL "$compositor"
+	exits_with 137 wait "$compositor"
+	rm "$XDG_RUNTIME_DIR/scripted"
+	await test -L "$XDG_RUNTIME_DIR/wayland-9"
+	# So that the program is the quicker of the two.
+	stray=$(relay_pid)
+	kill -STOP "$stray"
+	start_compositor
+	await perl -e "$knock"
+	touch go
+	await grep -q drawn said
+	kill -CONT "$stray"
+	stray=''
+	wait $runner
+	[[ $(xargs <report) == *'past the relay'*'Frames may be missing: the compositor was away'* ]]
+	jq -se 'map(select(.type == "unmeasured") | [.reason, .frames, .time_ns]) == [["compositor_away", null, null]]
+		and .[-1].unseen == "bypassed"' run.jsonl
+}
+
 # Runs a copy of the window, since other users may not reach the build directory.
 prepare_for_nobody() {
 	[ "$(id -u)" = 0 ] || skip "it takes root to be another user"
