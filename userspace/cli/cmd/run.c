@@ -110,7 +110,8 @@ static enum unseen why_unseen(const struct run *run, const struct windows *windo
 {
 	if (run->analysis.windows)
 		return 0;
-	if (run->analysis.lacks.of[UNMEASURED_COMPOSITOR_AWAY].any)
+	if (run->analysis.lacks.of[UNMEASURED_COMPOSITOR_AWAY].any ||
+	    run->analysis.lacks.of[UNMEASURED_FILES].any)
 		return UNSEEN_BYPASSED;
 	if (windows->x_windows)
 		return UNSEEN_NO_PRESENT;

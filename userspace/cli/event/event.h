@@ -188,6 +188,7 @@ enum unmeasured_reason {
 	UNMEASURED_RELAY_VERSION,
 	UNMEASURED_X_SERVER,
 	UNMEASURED_COMPOSITOR_AWAY,
+	UNMEASURED_FILES,
 	/* No line has this one: it follows from a card's removal. */
 	UNMEASURED_CARD,
 	UNMEASURED_REASON_COUNT

@@ -120,6 +120,7 @@ const struct name unmeasured_names[] = {
 	{ UNMEASURED_RELAY_VERSION, "relay_version" },
 	{ UNMEASURED_X_SERVER, "x_server" },
 	{ UNMEASURED_COMPOSITOR_AWAY, "compositor_away" },
+	{ UNMEASURED_FILES, "file_limit" },
 	{ UNMEASURED_CARD, "card" },
 	{},
 };

@@ -56,6 +56,7 @@ static void give_bypass(const struct feed *feed, int64_t from_ns, enum journal_b
 {
 	static const enum unmeasured_reason reasons[] = {
 		[BYPASS_COMPOSITOR_AWAY] = UNMEASURED_COMPOSITOR_AWAY,
+		[BYPASS_FEW_FILES] = UNMEASURED_FILES,
 	};
 
 	if (!from_ns || from_ns > feed->end_ns || told->bypasses[why])

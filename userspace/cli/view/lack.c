@@ -20,6 +20,8 @@ static const char *const causes[UNMEASURED_REASON_COUNT] = {
 		"the X server had windows before presentstat was connected to it again",
 	[UNMEASURED_COMPOSITOR_AWAY] =
 		"the compositor was away, and what connected as it came back may not have been measured",
+	[UNMEASURED_FILES] =
+		"the relay ran short of files (ulimit -Hn), so connections may have gone past it, or failed",
 	[UNMEASURED_CARD] = "a card could not be read, as after a switch of user",
 };
 

@@ -129,6 +129,8 @@ struct left_out {
 /* Why a program may have connected past the relay, which cannot know whether one did. */
 enum journal_bypass {
 	BYPASS_COMPOSITOR_AWAY,
+	/* Some may also have been turned away. */
+	BYPASS_FEW_FILES,
 	BYPASS_COUNT
 };
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
 #include <sys/inotify.h>
 #include <sys/param.h>
 #include <sys/socket.h>
@@ -25,6 +26,19 @@
 #define LONGEST_DELAY_NS NS_PER_S
 /* A compositor that crashes leaves its socket, but closes its lock. */
 #define SIGNS (IN_CREATE | IN_DELETE | IN_MOVE | IN_ATTRIB | IN_CLOSE_WRITE)
+/* For the files that pass through, up to 28 at a time, and for those who wait to be accepted. */
+#define SPARE_FILES 32
+
+static bool has_spare_files(void)
+{
+	int files[SPARE_FILES], count = 0;
+
+	while (count < SPARE_FILES && (files[count] = eventfd(0, EFD_CLOEXEC)) >= 0)
+		count++;
+	for (int i = 0; i < count; i++)
+		close(files[i]);
+	return count == SPARE_FILES;
+}
 
 static bool has_queue(const struct door *door)
 {
@@ -69,7 +83,7 @@ static void bypass(struct door *door, enum journal_bypass why)
 
 static void try_to_return(struct door *door)
 {
-	int server = connect_to_compositor(door, SOCK_NONBLOCK);
+	int server = has_spare_files() ? connect_to_compositor(door, SOCK_NONBLOCK) : -1;
 
 	if (server < 0)
 		return;
@@ -84,6 +98,8 @@ static void look(struct door *door, int64_t delay_ns)
 		try_to_return(door);
 	else if (socket_is_dead(&door->compositor))
 		bypass(door, BYPASS_COMPOSITOR_AWAY);
+	else if (!has_spare_files())
+		bypass(door, BYPASS_FEW_FILES);
 	else
 		copy_permissions(door);
 	door->delay_ns = door->is_bypassed || delay_ns < SETTLED_DELAY_NS ? delay_ns : 0;
@@ -95,6 +111,12 @@ void door_check(struct door *door)
 {
 	if (door->listener.fd >= 0)
 		look(door, FIRST_DELAY_NS);
+}
+
+void door_check_files(struct door *door)
+{
+	if (!door->is_bypassed && !has_spare_files())
+		door_check(door);
 }
 
 /* Whether any was of the compositor's socket or lock. */

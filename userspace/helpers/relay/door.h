@@ -2,6 +2,7 @@
 /*
  * The socket by which programs reach the relay. It lets in whom the compositor's does. While that
  * is down, a link to it takes our socket's place, so that a program fails or waits as it would.
+ * So it does while we are short of files, so that a program works, though unmeasured.
  */
 #ifndef RELAY_DOOR_H
 #define RELAY_DOOR_H
@@ -37,6 +38,8 @@ bool door_open(struct door *door, struct journal *journal, const char *directory
 void door_notice(struct door *door);
 /* For a sign that the compositor has gone, before a program hears of it and tries again. */
 void door_check(struct door *door);
+/* After each connection, whether or not it could be accepted. */
+void door_check_files(struct door *door);
 /* Returns a connection to the compositor for @client, which was just accepted; or -1. */
 int door_admit(struct door *door, int client);
 

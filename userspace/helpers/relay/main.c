@@ -106,6 +106,7 @@ static void handle(const struct epoll_event *event)
 
 	if (event->data.ptr == &relay.door.listener.fd) {
 		accept_client();
+		door_check_files(&relay.door);
 	} else if (event->data.ptr == &relay.readers.fd) {
 		greet_reader();
 	} else if (event->data.ptr == &relay.keeper) {

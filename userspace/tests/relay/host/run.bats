@@ -393,6 +393,24 @@ export knock='use Socket; socket(S, AF_UNIX, SOCK_STREAM, 0); $_ = $ENV{WAYLAND_
 		and .[-1].unseen == "bypassed"' run.jsonl
 }
 
+@test "a relay that is short of files lets programs go past it, says so, and measures again later" {
+	start_compositor
+	export crowd='use Socket; my @held;
+		for (1 .. 40) {
+			socket(my $s, AF_UNIX, SOCK_STREAM, 0);
+			connect($s, sockaddr_un("$ENV{XDG_RUNTIME_DIR}/$ENV{WAYLAND_DISPLAY}")) or die;
+			syswrite $s, pack "LSSL", 1, 0, 12, 2;
+			sysread $s, my $answer, 99 or die "connection $_ was turned away";
+			push @held, $s;
+		}
+		exit !!system qw(window -n 3)'
+	prlimit --nofile=64 presentstat run -o run.jsonl -- sh -ec 'perl -e "$crowd"
+		while [ -L $XDG_RUNTIME_DIR/$WAYLAND_DISPLAY ]; do sleep 0.1; done; window -n 5'
+	report_says run.jsonl '.frames == 5'
+	presentstat report --json run.jsonl | jq -en 'input.unmeasured
+		| map(.reason) == ["file_limit"] and (.[0].note | test("short of files"))'
+}
+
 # Runs a copy of the window, since other users may not reach the build directory.
 prepare_for_nobody() {
 	[ "$(id -u)" = 0 ] || skip "it takes root to be another user"
