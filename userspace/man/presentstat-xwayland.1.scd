@@ -36,6 +36,7 @@ four are in libexec/presentstat under the installation's prefix.
 	This idles beside a program that *run* or *record* has started, under the
 	name signal-witness. A signal that reaches it too went to the whole process
 	group, and is not passed on to the program a second time.
+	It also continues *run* when a program that had stopped itself goes on.
 
 *presentstat-command*
 	*presentstat*(1) becomes this, with LD_LIBRARY_PATH, LD_PRELOAD and the

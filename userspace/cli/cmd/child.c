@@ -3,10 +3,13 @@
 #include <fcntl.h>
 #include <presentstat.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -26,8 +29,11 @@
 #define DISMISSAL_PATIENCE_S 10
 /* Where no shell could continue us, the kernel does not stop us at all. */
 #define LEAST_STOP_NS (50 * NS_PER_MS)
+#define WITNESS_STEP_MS 50
 
 static volatile sig_atomic_t stood_in_for, in_grace;
+/* We have stopped the command, so the next SIGCONT is passed on whatever the witness says. */
+static volatile sig_atomic_t owes_continue;
 /* SIGINT or SIGTERM, once somebody else has asked us to stop. */
 static volatile sig_atomic_t interruption;
 /* When we were last stopped, as by Ctrl-Z, and went on; 0 once that has been taken. */
@@ -55,16 +61,35 @@ static void witness_start(void)
 			strerror(-witness_pid));
 }
 
+static bool witness_ask(int number, pid_t sender)
+{
+	struct question question = { number, sender };
+
+	return witness_pid > 0 &&
+	       send(witness_socket, &question, sizeof(question), MSG_NOSIGNAL) > 0;
+}
+
+/* Returns the signal that holds a child of ours stopped, or 0. */
+static int stopped_by(pid_t pid, int flags)
+{
+	siginfo_t info = {};
+
+	return waitid(P_PID, pid, &info, WSTOPPED | WNOHANG | flags) ? 0 : info.si_status;
+}
+
 /* A "no" takes 20 ms. A handler may call this, if no other that does can interrupt it. */
 static bool witness_saw(int number, pid_t sender)
 {
-	struct question question = { number, sender };
+	struct pollfd answer = { .fd = witness_socket, .events = POLLIN };
 	bool seen = false;
 
-	if (witness_pid <= 0 || send(witness_socket, &question, sizeof(question), MSG_NOSIGNAL) < 0)
+	if (!witness_ask(number, sender))
 		return false;
-	/* The group may have been stopped, and only we continued. */
-	kill(witness_pid, SIGCONT);
+	/* We may have been continued without it. Otherwise, SIGCONT would cost it a SIGTSTP. */
+	do {
+		if (stopped_by(witness_pid, WNOWAIT))
+			kill(witness_pid, SIGCONT);
+	} while (poll(&answer, 1, WITNESS_STEP_MS) <= 0);
 	while (recv(witness_socket, &seen, sizeof(seen), 0) < 0 && errno == EINTR)
 		continue;
 	return seen;
@@ -120,12 +145,12 @@ static bool is_about_us(int number, const siginfo_t *info)
 	return info->si_pid == getpid();
 }
 
-static void send_on(int number, const siginfo_t *info)
+static void send_to(pid_t pid, int number, const siginfo_t *info)
 {
 	if (info->si_code == SI_QUEUE)
-		sigqueue(stood_in_for, number, info->si_value);
+		sigqueue(pid, number, info->si_value);
 	else
-		kill(stood_in_for, number);
+		kill(pid, number);
 }
 
 static void begin_grace(void)
@@ -135,10 +160,30 @@ static void begin_grace(void)
 	in_grace = true;
 }
 
+static bool has_ended(void)
+{
+	siginfo_t ended = {};
+
+	return waitid(P_PID, stood_in_for, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid;
+}
+
+static bool is_to_pass_on(int number, const siginfo_t *info)
+{
+	return !got_it_too(stood_in_for, number, info->si_pid) && info->si_pid != stood_in_for;
+}
+
+/* As an X server tells its parent that it is ready. To init, these two are orders. */
+static void send_up(int number, const siginfo_t *info)
+{
+	pid_t parent = getppid();
+
+	if (parent > 1 && !witness_saw(number, info->si_pid))
+		send_to(parent, number, info);
+}
+
 /* In a handler, since an output that nobody reads can hold us up for any time. */
 static void pass_on(int number, siginfo_t *info, void *context)
 {
-	siginfo_t ended = {};
 	int error = errno;
 
 	(void)context;
@@ -151,32 +196,101 @@ static void pass_on(int number, siginfo_t *info, void *context)
 	}
 	if ((number == SIGINT || number == SIGTERM) && info->si_pid != stood_in_for)
 		interruption = number;
-	if (waitid(P_PID, stood_in_for, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid)
+	if ((number == SIGUSR1 || number == SIGUSR2) && info->si_pid == stood_in_for)
+		send_up(number, info);
+	else if (has_ended())
 		begin_grace();
-	else if (!got_it_too(stood_in_for, number, info->si_pid) && info->si_pid != stood_in_for)
-		send_on(number, info);
+	else if (is_to_pass_on(number, info))
+		send_to(stood_in_for, number, info);
 	errno = error;
 }
 
-static void handle_stop(void (*handler)(int number))
+/* For SIGCONT and SIGWINCH, which ask nobody to end. */
+static void pass_on_harmless(int number, siginfo_t *info, void *context)
 {
-	sigaction(SIGTSTP,
-		  &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_RESTART | SA_NODEFER },
-		  NULL);
-}
-
-/* It stops us just as the signal would have. */
-static void note_stop(int number)
-{
-	int64_t from_ns = presentstat_now_ns();
 	int error = errno;
 
-	signal(number, SIG_DFL);
+	(void)context;
+	if (has_ended() || (witness_pid > 0 && info->si_pid == witness_pid)) {
+		errno = error;
+		return;
+	}
+	if (is_to_pass_on(number, info) || (number == SIGCONT && owes_continue))
+		send_to(stood_in_for, number, info);
+	if (number == SIGCONT)
+		owes_continue = false;
+	errno = error;
+}
+
+/* Stops us just as the signal would have. All signals must be blocked. */
+static void stop_by(int number)
+{
+	int64_t from_ns = presentstat_now_ns();
+	struct sigaction action;
+	sigset_t only, before;
+	bool has_action = !sigaction(number, &(struct sigaction){ .sa_handler = SIG_DFL }, &action);
+
+	sigemptyset(&only);
+	sigaddset(&only, number);
 	raise(number);
-	handle_stop(note_stop);
+	sigprocmask(SIG_UNBLOCK, &only, &before);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (has_action)
+		sigaction(number, &action, NULL);
 	stopped_from_ns = from_ns;
 	stopped_to_ns = presentstat_now_ns();
+}
+
+static void pass_on_stop(int number, siginfo_t *info, void *context)
+{
+	int error = errno;
+	bool passes = !has_ended() && is_to_pass_on(number, info);
+	sigset_t pending;
+
+	(void)context;
+	/* A SIGCONT that came while we asked the witness undoes it. */
+	sigpending(&pending);
+	if (!sigismember(&pending, SIGCONT)) {
+		if (passes) {
+			owes_continue = true;
+			send_to(stood_in_for, number, info);
+		}
+		stop_by(number);
+	}
 	errno = error;
+}
+
+/* Nothing else tells who sent the signal: such a process stands in the call that sent it. */
+static bool stopped_itself(pid_t pid)
+{
+	char path[32], line[32] = "";
+	long call = -1;
+	int fd;
+
+	snprintf(path, sizeof(path), "/proc/%d/syscall", pid);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	if (read(fd, line, sizeof(line) - 1) > 0)
+		call = strtol(line, NULL, 10);
+	close(fd);
+	return call == SYS_kill || call == SYS_tkill || call == SYS_tgkill;
+}
+
+/* Whoever stops the command from outside knows its pid, and to us that is a hang to measure. */
+static void share_stop(pid_t pid)
+{
+	sigset_t all, before;
+	int number;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, &before);
+	number = stopped_by(pid, 0);
+	if (number && stopped_itself(pid) && witness_ask(QUESTION_WAKE, pid)) {
+		stop_by(number);
+		witness_ask(QUESTION_WAKE, 0);
+	}
+	sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
 bool child_take_stop(int64_t *from_ns, int64_t *to_ns)
@@ -201,13 +315,19 @@ void child_stand_in(struct child *child)
 
 	stood_in_for = child->pid;
 	list_passed_on(&signals);
-	action.sa_mask = signals;
+	sigfillset(&action.sa_mask);
 	for (int number = 1; number < NSIG; number++) {
 		if (sigismember(&signals, number) > 0)
 			sigaction(number, &action, NULL);
 	}
+	action.sa_sigaction = pass_on_harmless;
+	sigaction(SIGCONT, &action, NULL);
+	sigaction(SIGWINCH, &action, NULL);
+	sigaddset(&signals, SIGCONT);
+	sigaddset(&signals, SIGWINCH);
+	action.sa_sigaction = pass_on_stop;
 	if (!is_ignored(SIGTSTP))
-		handle_stop(note_stop);
+		sigaction(SIGTSTP, &action, NULL);
 	sigprocmask(SIG_UNBLOCK, &signals, NULL);
 	/* Or it would take some of them from the handler. */
 	sigemptyset(&signals);
@@ -317,6 +437,8 @@ void child_poll(struct child *child)
 		child->stop_signal = info.ssi_signo;
 		child->command_got_signal = got_it_too(child->pid, info.ssi_signo, info.ssi_pid);
 	}
+	if (child->shares_stops && child->pid)
+		share_stop(child->pid);
 	/* The others are orphans that came to us. */
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
 		if (pid != child->pid) {

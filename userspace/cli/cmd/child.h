@@ -13,6 +13,9 @@ struct child {
 	/* As we were started, and as the command will be. */
 	sigset_t original_mask;
 	bool ignores_children;
+	/* For a stand-in to set: child_poll() stops us for as long as the command has stopped
+	 * itself. */
+	bool shares_stops;
 	/* 0 if no command is running. */
 	pid_t pid;
 	/* As a shell would give it, once the command has exited; else -1. */
@@ -40,7 +43,7 @@ void child_stand_in(struct child *child);
 /* Whether a stand-in has been stopped, as by Ctrl-Z, since the last call. */
 bool child_take_stop(int64_t *from_ns, int64_t *to_ns);
 
-/* Updates @status and @stop_signal, without blocking. */
+/* Updates @status and @stop_signal, without blocking but for @shares_stops. */
 void child_poll(struct child *child);
 
 /* If a signal ended the command, it ends us too: only then does a script stop at Ctrl-C. */

@@ -100,6 +100,8 @@ static int start(struct run *run)
 	 */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	recorder_watch(&run->recorder, &run->scope.selection, &wish);
+	/* Stopped, we could not keep to a duration. */
+	run->recorder.child.shares_stops = !run->recorder.duration_ns;
 	status = recorder_start(&run->recorder);
 	if (wish.relay && wish.relay->taken_fd >= 0)
 		close(wish.relay->taken_fd);

@@ -5,6 +5,12 @@
 
 #include <sys/types.h>
 
+/*
+ * As a number, it gets no answer: until the next question, the starter is sent SIGCONT whenever
+ * the process @sender is not stopped. A @sender of 0 only ends that.
+ */
+#define QUESTION_WAKE 0
+
 struct question {
 	int number;
 	pid_t sender;

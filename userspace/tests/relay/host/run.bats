@@ -236,6 +236,54 @@ our_libraries() {
 	report_says run.jsonl '.frames > 100 and .paused_s < 1.5 and .frame_time_ms.max < 1500'
 }
 
+is_stopped() {
+	grep -q '^State:.T' "/proc/$1/status"
+}
+
+@test "SIGTSTP, SIGCONT and SIGWINCH reach the program once, whether sent to run or to its group" {
+	local program='$| = 1; $SIG{$_} = sub { print "@_\n"; exit if "@_" eq "PROF" } for qw(TSTP CONT WINCH PROF);
+		print "ready $$\n"; sleep 1 while 1' target signal count=1
+	set -m
+	start_run -- perl -e "$program"
+	set +m
+	catches_stop() { ((0x$(sed -n 's/^SigCgt:.//p' /proc/$runner/status) >> ($(kill -l TSTP) - 1) & 1)); }
+	await catches_stop
+	read -r _ stray <said
+	for target in $runner -$runner; do
+		for signal in TSTP CONT WINCH; do
+			kill -$signal -- "$target"
+			await awk "END { exit NR <= $count }" said
+			count=$((count + 1))
+			[ $signal != TSTP ] || await is_stopped $runner
+		done
+	done
+	# It is passed on after all the others.
+	kill -PROF $runner
+	wait $runner
+	[ "$(tail -n +2 said | xargs)" = 'TSTP CONT WINCH TSTP CONT WINCH PROF' ]
+}
+
+@test "run stops with a program that stops itself, and SIGCONT to either continues both" {
+	local target
+	for target in run program; do
+		rm -f said
+		start_run -- sh -c 'echo ready $$; kill -STOP $$; exit 7'
+		read -r _ stray <said
+		await is_stopped $runner
+		if [ $target = run ]; then kill -CONT $runner; else kill -CONT "$stray"; fi
+		await grep -q 'No frames seen' report
+		exits_with 7 wait $runner
+	done
+	run -0 presentstat run --duration 500ms -- sh -c 'kill -STOP $$'
+}
+
+@test "SIGUSR1 and SIGUSR2 from the program go on to run's parent" {
+	local parent='$SIG{$_} = sub { print "@_\n" } for qw(USR1 USR2); system @ARGV' signal
+	for signal in USR1 USR2; do
+		[ "$(perl -e "$parent" presentstat run -- sh -c "kill -$signal \$PPID")" = $signal ]
+	done
+}
+
 @test "a signal to every process that is called presentstat reaches the program" {
 	start_listener run
 	[ ! "/proc/$(pgrep -P $runner -x signal-witness)/exe" -ef /proc/$runner/exe ]
