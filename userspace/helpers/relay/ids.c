@@ -3,24 +3,32 @@
 
 /* Enough for a player to go on for eight seconds while its compositor is frozen. */
 #define SPARE_IDS 512
-/* Once it has so many, as many are passed on, since the client may be another relay. */
 #define URGENT_IDS 16
 /* Each stays in the compositor's memory until the connection ends. */
 #define MOST_GIVEN_UP 65536
 
+/* The client may be another relay, which needs some ids to begin with, and its own back. */
+static bool wants(struct client *client, bool is_callback)
+{
+	if (client->spare_count >= SPARE_IDS || client->own_count >= MAX_BORROWED ||
+	    client->given_up >= MOST_GIVEN_UP || client->to_server->opaque)
+		return false;
+	if (client->spare_count < URGENT_IDS)
+		return true;
+	if (client->passed_on == URGENT_IDS)
+		return is_callback;
+	client->passed_on += is_callback;
+	return false;
+}
+
 bool id_keep(struct client *client, uint32_t id)
 {
 	const struct object *object = object_find(client, id);
-	bool is_own = object && object->kind > KIND_PRESENTATION;
+	enum kind kind = object ? object->kind : KIND_NONE;
 
 	object_remove(client, id);
-	if (!is_own && (client->spare_count >= SPARE_IDS || client->own_count >= MAX_BORROWED ||
-			client->given_up >= MOST_GIVEN_UP || client->to_server->opaque))
+	if (kind <= KIND_PRESENTATION && !wants(client, kind == KIND_CALLBACK))
 		return false;
-	if (!is_own && client->spare_count >= URGENT_IDS && client->passed_on < URGENT_IDS) {
-		client->passed_on++;
-		return false;
-	}
 	if (client->spare_count < MAX_BORROWED && object_add(client, id, KIND_SPARE))
 		client->spare[client->spare_count++] = id;
 	return true;

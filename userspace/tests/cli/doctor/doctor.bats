@@ -179,7 +179,7 @@ stop_xorg() {
 	finds 1 1 "has the options"
 	options=$(grep '^#error' "$top/module/compat.h" | grep -oE 'CONFIG_\w+')
 	grep -vwF "$options" "$modules/build/.config" | gzip -1 >"$config"
-	finds 1 7 "Boot a kernel"
+	finds 1 8 "Boot a kernel"
 	for option in $options; do
 		grep -qw "lacks.*$option" <<<"$output"
 	done

@@ -705,6 +705,7 @@ after_duration() {
 @test "Ctrl-C while the program or its child shuts down still ends run by SIGINT" {
 	export interrupt='trap "while kill -0 \$gone 2>&-; do sleep 0.05; done; (kill -INT \$runner)" TERM; echo $$ >pid; idle'
 	[ "$(after_duration "$interrupt")" = 2 ]
+	kill -KILL "$(<pid)"
 	[ "$(after_duration 'gone=$$ bash -c "$interrupt"; echo next')" = 2 ]
 	stray=$(<pid)
 	grep 'No frames seen' report

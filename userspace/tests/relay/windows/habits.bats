@@ -86,7 +86,9 @@ is_the_truth() {
 during() {
 	pause 0
 	mkfifo said
-	presentstat run -f -o run.jsonl -- window -w "${@:3}" >said &
+	# Or this shell's own work would make frames late.
+	chrt --fifo --pid 10 "$compositor"
+	chrt --fifo 10 presentstat run -f -o run.jsonl -- window -w "${@:3}" >said &
 	{
 		read -r _
 		pause 0.2
