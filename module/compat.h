@@ -22,7 +22,7 @@
 #error "presentstat needs a kernel built with CONFIG_DRM_KMS_HELPER; any KMS driver selects it."
 #endif
 #if !IS_ENABLED(CONFIG_FSNOTIFY)
-#error "presentstat needs a kernel built with CONFIG_FSNOTIFY; CONFIG_INOTIFY_USER selects it."
+#error "presentstat needs a kernel built with CONFIG_FSNOTIFY; inotify selects it."
 #endif
 #if !IS_ENABLED(CONFIG_DYNAMIC_FTRACE)
 #error "presentstat needs a kernel built with CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE."

@@ -328,7 +328,7 @@ void stream_hide(struct stream *stream, int64_t end_ns)
 		*unseen = (struct unseen_frames){};
 	}
 	stream_end(stream, end_ns);
-	stream->run.resumed = true;
+	stream->run.resumed = stream->run.returning = true;
 }
 
 void stream_add_loss(struct stream *stream, int64_t since_ns)
@@ -381,6 +381,11 @@ static const struct frame *add_shown(struct stream *stream, const struct present
 
 	if (run->started && is_apart(stream, present))
 		stream_end(stream, MIN(present->submit_ns, present->display_ns));
+	/* The frame that brings a window back is an old one, so the start-up comes after it. */
+	if (run->started && run->returning) {
+		run->returning = false;
+		run->started = present->display_ns - run->last.display_ns > FINAL_PAUSE_NS;
+	}
 	follows = run->started &&
 		  ((!run->unseen.count && !run->unseen.lost) || leaves_no_room(stream, present));
 	if (!follows) {

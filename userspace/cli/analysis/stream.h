@@ -30,8 +30,9 @@ struct stream {
 		bool started;
 		/* It began before the recording did, or before a loss. */
 		bool under_way;
-		/* It began as a window came back into sight. */
-		bool resumed;
+		/* It began as a window came back into sight; and has yet to get its second frame.
+		 */
+		bool resumed, returning;
 		/* The last frame shown, and the display time of the last commit of any kind. */
 		struct present last;
 		int64_t last_commit_ns, last_step_ns;

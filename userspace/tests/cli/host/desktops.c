@@ -115,6 +115,21 @@ static void it_may_stay_covered_to_the_end(UNUSED void **state)
 	assert_int_equal(scene_judge(60 * NS_PER_S), HEALTH_SMOOTH);
 }
 
+static void three_slow_frames_on_its_return_are_start_up(UNUSED void **state)
+{
+	for (int slow = 3; slow <= 4; slow++) {
+		open_window();
+		move(100);
+		answer(BY_PROBES, 0, 60);
+		scene_add(end_wait(BY_PROBES, 60));
+		for (int i = 0; i < slow; i++)
+			scene_add(end_wait(BY_PROBES, 7));
+		move(100);
+		scene_judge(0);
+		assert_int_equal(scene.summary.hitches, slow - 3);
+	}
+}
+
 static void a_program_that_hangs_on_its_return_is_at_fault(UNUSED void **state)
 {
 	for (int goes_on = 0; goes_on < 2; goes_on++) {
@@ -321,6 +336,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_window_that_is_covered_is_nobodys_fault),
 		cmocka_unit_test(it_may_stay_covered_to_the_end),
+		cmocka_unit_test(three_slow_frames_on_its_return_are_start_up),
 		cmocka_unit_test(a_program_that_hangs_on_its_return_is_at_fault),
 		cmocka_unit_test(a_freeze_before_it_is_covered_is_still_a_freeze),
 		cmocka_unit_test(a_stuck_commit_is_not_taken_for_a_cover),

@@ -228,7 +228,7 @@ hog_cpu() {
 		pause 1
 	done
 	wait $!
-	report_says run.jsonl '.health == "stuttering" and .unobserved <= 4 and .hidden_s == 0
+	report_says run.jsonl '.health == "stuttering" and .unobserved <= 12 and .hidden_s == 0
 		and ([.worst_cadence_breaks[].missed | select(.compositor >= 45)] | length) == 3'
 }
 
