@@ -21,7 +21,7 @@ play() {
 	compositor scripted "$1" kms >truth 3>&- &
 	compositor=$!
 	await test -S "$XDG_RUNTIME_DIR/scripted"
-	presentstat run -o run.jsonl -- window "${@:2}"
+	presentstat run -f -o run.jsonl -- window "${@:2}"
 }
 
 is_the_truth() {
@@ -60,6 +60,23 @@ is_the_truth() {
 	play kwin -n 60
 	is_the_truth
 	report_says run.jsonl '.direct_frames == null and .times == "exact"'
+}
+
+@test "as KWin: a latch that is far before the submit leaves the program's hitches the program's" {
+	play kwin -n 5
+	for sleep in 20 24 28; do
+		presentstat run -f -o run.jsonl -- window -n 220 -s $sleep
+		report_says run.jsonl '.cadence_breaks == 5 and .missed.app >= 5 and (.missed | add) == .missed.app'
+	done
+}
+
+@test "as mutter and KWin: frames that queue behind barriers are all shown, and are smooth" {
+	for habit in mutter kwin; do
+		[ $habit = mutter ] || teardown
+		play $habit -n 120 -a 3
+		is_the_truth
+		report_says run.jsonl '.frames == 120 and .dropped == 0 and .health == "smooth"'
+	done
 }
 
 @test "as Hyprland: a frame that is answered a flip too soon is never called exact" {
@@ -106,12 +123,18 @@ during() {
 
 @test "as mutter: a covered window is nobody's fault, whatever its program waits for" {
 	play mutter -n 30
-	for loop in '' '-a 1' '-p 60'; do
+	for loop in '' '-a 1' '-a 3' '-p 60'; do
 		# shellcheck disable=SC2086
 		during 1 USR1 -n 500 $loop
 		report_says run.jsonl '.health == "smooth" and (.missed | add) == 0 and .pauses == 0
 			and (.hidden_s - 3 | fabs) < 0.3 and any(.notes[]; test("covered or minimised"))'
 	done
+}
+
+@test "as mutter: a window that is suspended 3 s after it was covered is hidden from the start" {
+	play mutter -n 30
+	during 3.5 USR1 -n 950 -a 3
+	report_says run.jsonl '.health == "smooth" and (.missed | add) == 0 and (.hidden_s - 10.5 | fabs) < 0.3'
 }
 
 @test "a player on a timer, which frees few ids, still has every freeze of its compositor" {
