@@ -93,13 +93,18 @@ static int fake_output_init(struct drm_device *drm, struct fake_pipe *pipe)
 
 	pipe->encoder.possible_crtcs = drm_crtc_mask(&pipe->crtc);
 	drm_connector_helper_add(&pipe->connector, &fake_connector_helpers);
-	return drm_encoder_init(drm, &pipe->encoder, &fake_encoder_funcs, DRM_MODE_ENCODER_VIRTUAL,
-				NULL) ?:
-	       drm_connector_init(drm, &pipe->connector,
-				  atomic ? &fake_atomic_connector_funcs :
-					   &fake_legacy_connector_funcs,
-				  DRM_MODE_CONNECTOR_VIRTUAL) ?:
-	       drm_connector_attach_encoder(&pipe->connector, &pipe->encoder);
+	ret = drm_encoder_init(drm, &pipe->encoder, &fake_encoder_funcs, DRM_MODE_ENCODER_VIRTUAL,
+			       NULL) ?:
+	      drm_connector_init(drm, &pipe->connector,
+				 atomic ? &fake_atomic_connector_funcs :
+					  &fake_legacy_connector_funcs,
+				 DRM_MODE_CONNECTOR_VIRTUAL) ?:
+	      drm_connector_attach_vrr_capable_property(&pipe->connector);
+	if (ret)
+		return ret;
+
+	drm_connector_set_vrr_capable_property(&pipe->connector, fake_habit(drm)->vrr);
+	return drm_connector_attach_encoder(&pipe->connector, &pipe->encoder);
 }
 
 static int fake_vblanks_init(struct drm_device *drm, unsigned int count)

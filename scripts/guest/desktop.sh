@@ -71,10 +71,16 @@ start_mutter_desktop() {
 	await_desktop "$XDG_RUNTIME_DIR/wayland-0"
 }
 
+# start_scripted_desktop HABIT
+start_scripted_desktop() {
+	"$BUILD/tests/fixtures/windows/compositor" scripted "$1" kms &>"$VM_OUT/desktop.log" 3>&- &
+	await_desktop "$XDG_RUNTIME_DIR/scripted"
+}
+
 # start_desktop NAME: sets compositor_pid, and as_desktop_user to what runs a command as its user.
 start_desktop() {
 	as_desktop_user=(env)
 	install -d -m 1777 /tmp/.X11-unix
-	"start_$1_desktop"
+	"start_${1%:*}_desktop" "${1#*:}"
 	export DISPLAY=:0
 }

@@ -22,12 +22,13 @@ extern "C" {
 
 #define PRESENTSTAT_MAX_PERIOD 4
 #define PRESENTSTAT_MAX_LENGTH_US 1000000
+#define PRESENTSTAT_MAX_RATE 10000
 /* How many of the latest tokens have statistics. */
 #define PRESENTSTAT_TOKEN_HISTORY 64
 /* Success, but not in force until an origin is scheduled (S_FALSE). */
 #define PRESENTSTAT_PENDING 1
-/* The miss rate that the figures in the documentation are for. */
-#define PRESENTSTAT_DEFAULT_MISS_RATE 0.01
+/* For auto mode: one miss in 17 s at 60 fps, which 'presentstat report' still calls smooth. */
+#define PRESENTSTAT_DEFAULT_MISS_RATE 0.001
 
 struct presentstat_pacer;
 
@@ -45,7 +46,8 @@ enum presentstat_interval_flag {
  * enum presentstat_grid - what the intervals begin on
  * @PRESENTSTAT_GRID_VBLANK: the display's vblanks, at their measured period
  * @PRESENTSTAT_GRID_VARIABLE: the pacer's own times, which the display follows
- * @PRESENTSTAT_GRID_TIMER: the display has no vblanks; a timer at the mode's period
+ * @PRESENTSTAT_GRID_TIMER: a timer, at the mode's period on a display that has no
+ *	vblanks, or that of presentstat_pacer_create_timer()
  */
 enum presentstat_grid {
 	PRESENTSTAT_GRID_VBLANK = 1,
@@ -57,7 +59,7 @@ enum presentstat_grid {
  * struct presentstat_pacing - the settings in force
  * @interval_ns: the interval's actual length; auto mode may lengthen it
  * @offset_ns: the origin's actual offset; in auto mode, the latest choice
- * @refreshes: in an interval; 0 on a variable grid
+ * @refreshes: in an interval; 0 on a variable grid, or for a rate kept on average
  * @period: intervals from a frame's origin to its deadline; likewise
  * @flags: mask of &enum presentstat_interval_flag
  * @grid: &enum presentstat_grid
@@ -82,12 +84,28 @@ struct presentstat_pacing {
  * @PRESENTSTAT_TOKEN_SHOWN: display_ns is known
  * @PRESENTSTAT_TOKEN_MISSED: it was shown after its deadline
  * @PRESENTSTAT_TOKEN_DISCARDED: it will never be shown
+ * @PRESENTSTAT_TOKEN_OTHER_RATE: the interval in force is over 0.1% off the one
+ *	that you asked for; presentstat_pacer_get_pacing() gives it
+ * @PRESENTSTAT_TOKEN_AFTER_GAP: its deadline is more than an interval after the
+ *	last frame's refresh, so that frame stays on screen too long
+ * @PRESENTSTAT_TOKEN_UNSYNCED: its times are a timer's and not the display's. It
+ *	may never be called shown or discarded.
+ * @PRESENTSTAT_TOKEN_HIDDEN: the compositor runs, but does not show the window
+ * @PRESENTSTAT_TOKEN_SURPLUS: the rate is above the display's, and this frame has
+ *	no refresh. It is discarded already: advance your world, but draw nothing.
+ *
+ * The last five are known at the origin.
  */
 enum presentstat_token_flag {
 	PRESENTSTAT_TOKEN_SUBMITTED = 1 << 0,
 	PRESENTSTAT_TOKEN_SHOWN = 1 << 1,
 	PRESENTSTAT_TOKEN_MISSED = 1 << 2,
-	PRESENTSTAT_TOKEN_DISCARDED = 1 << 3
+	PRESENTSTAT_TOKEN_DISCARDED = 1 << 3,
+	PRESENTSTAT_TOKEN_OTHER_RATE = 1 << 4,
+	PRESENTSTAT_TOKEN_AFTER_GAP = 1 << 5,
+	PRESENTSTAT_TOKEN_UNSYNCED = 1 << 6,
+	PRESENTSTAT_TOKEN_HIDDEN = 1 << 7,
+	PRESENTSTAT_TOKEN_SURPLUS = 1 << 8
 };
 
 /**
@@ -140,6 +158,18 @@ int presentstat_pacer_create_observer(struct presentstat *handle, uint32_t crtc_
 				      struct presentstat_pacer **pacer);
 
 /**
+ * presentstat_pacer_create_timer() - get origins from a timer
+ * @pacer: gets the pacer
+ *
+ * This keeps a loop running where no other pacer can be had, as in an X11 window.
+ * It accepts any length, and every token has PRESENTSTAT_TOKEN_UNSYNCED. Its
+ * present ignores the frame, which may be NULL, and never waits.
+ *
+ * Return: 0 or a negative errno.
+ */
+int presentstat_pacer_create_timer(struct presentstat_pacer **pacer);
+
+/**
  * presentstat_pacer_destroy() - free a pacer
  * @pacer: the pacer, or NULL
  */
@@ -161,6 +191,19 @@ void presentstat_pacer_destroy(struct presentstat_pacer *pacer);
  */
 int presentstat_pacer_set_interval(struct presentstat_pacer *pacer, uint32_t length_us,
 				   uint32_t period, uint32_t flags);
+
+/**
+ * presentstat_pacer_set_rate() - set any frame rate, which is kept on average
+ * @pacer: the pacer
+ * @fps: frames a second, from 1 to PRESENTSTAT_MAX_RATE
+ * @period: as for presentstat_pacer_set_interval(), which this replaces
+ *
+ * Each deadline is the refresh that is nearest to the frame's own time. At a rate
+ * above the display's, some tokens have PRESENTSTAT_TOKEN_SURPLUS.
+ *
+ * Return: as presentstat_pacer_set_interval().
+ */
+int presentstat_pacer_set_rate(struct presentstat_pacer *pacer, double fps, uint32_t period);
 
 /**
  * presentstat_pacer_list_lengths() - ask which lengths the display supports
@@ -185,7 +228,7 @@ int presentstat_pacer_schedule_origin(struct presentstat_pacer *pacer, uint32_t 
 
 /**
  * presentstat_pacer_schedule_auto() - start origins that come as late as is safe
- * @pacer: a pacer with an interval, and a queue or a window
+ * @pacer: a pacer with an interval
  * @miss_rate: the share of frames that may miss, from 0.001 to 0.5
  * @max_period: the longest period to choose, from 1 to PRESENTSTAT_MAX_PERIOD
  *
@@ -213,7 +256,8 @@ int presentstat_pacer_get_pacing(struct presentstat_pacer *pacer,
  * @timeout_ns: how long to wait
  * @token: gets the frame's token
  *
- * No origin comes while a frame that has missed its deadline is not on screen.
+ * No origin comes while a frame that has missed its deadline is not on screen,
+ * unless auto mode in a window has already given it another refresh.
  * A caller that is late gets an origin that has passed if half of the time to
  * its deadline is left; else it waits for the next.
  *

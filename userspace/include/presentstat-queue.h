@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The present queue: a flip-model swap chain for a program that drives a CRTC.
+ * <presentstat-wayland.h> has one for a window, and says how that differs.
  * The conventions of <presentstat.h> hold here too.
  *
  * Atomic KMS cannot commit for a later refresh, so somebody must commit during
@@ -70,7 +71,8 @@ enum presentstat_frame_flag {
  * @sync_interval: the refreshes that it stays on screen at least, from 1 to
  *	PRESENTSTAT_MAX_SYNC_INTERVAL. The pacer ignores it, as do timed and
  *	unsynced frames.
- * @flags: mask of &enum presentstat_frame_flag; 0 for the pacer
+ * @flags: mask of &enum presentstat_frame_flag. A paced frame can only be
+ *	immediate, and is then not held for its deadline.
  * @data: the caller's
  * @time_ns: when to show a timed frame; 0 for any other
  * @padding: must be zero

@@ -111,11 +111,14 @@ const char *presentstat_strerror(int error);
  * @PRESENTSTAT_SAMPLE_REPORTED: it is a window's, and the module did not see its
  *	present. present_ns is as the compositor gave it, and any counts are
  *	estimated from such times.
+ * @PRESENTSTAT_SAMPLE_STALE: the estimated sync_refresh and sync_ns are those of
+ *	the window's last frame, and a later vblank has passed
  */
 enum presentstat_sample_flag {
 	PRESENTSTAT_SAMPLE_DISJOINT = 1 << 0,
 	PRESENTSTAT_SAMPLE_ESTIMATED = 1 << 1,
-	PRESENTSTAT_SAMPLE_REPORTED = 1 << 2
+	PRESENTSTAT_SAMPLE_REPORTED = 1 << 2,
+	PRESENTSTAT_SAMPLE_STALE = 1 << 3
 };
 
 /**
@@ -234,7 +237,7 @@ struct presentstat_d3dpresentstats {
  * @PRESENTSTAT_D3D_DISJOINT: as PRESENTSTAT_SAMPLE_DISJOINT
  * @PRESENTSTAT_D3D_PRESENT_REFRESH_VALID: PresentRefreshCount is known
  * @PRESENTSTAT_D3D_SYNC_VALID: SyncRefreshCount and SyncQPCTime are known
- * @PRESENTSTAT_D3D_SYNC_STALE: they are a true pair, but an old one
+ * @PRESENTSTAT_D3D_SYNC_STALE: they are a pair, but an old one
  * @PRESENTSTAT_D3D_ESTIMATED: PresentRefreshCount, SyncRefreshCount and
  *	SyncQPCTime are estimates, and so neither of the VALID flags is set
  * @PRESENTSTAT_D3D_REPORTED: as PRESENTSTAT_SAMPLE_REPORTED

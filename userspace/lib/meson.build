@@ -35,9 +35,11 @@ library_sources = files(
   'pacing/pacer.c',
   'pacing/queue.c',
   'pacing/recovery.c',
+  'pacing/variable.c',
   'reporter/draft.c',
   'reporter/find.c',
   'reporter/reporter.c',
+  'timer.c',
 )
 library_includes = [public_includes, userspace_includes, include_directories('.')]
 
@@ -61,7 +63,8 @@ import('pkgconfig').generate(library,
   description: 'Present statistics, frame pacing and frame reports for DRM displays',
 )
 
-window_sources = files('wayland/connection.c', 'wayland/frames.c', 'wayland/pacer.c',
+window_sources = files('wayland/connection.c', 'wayland/feed.c', 'wayland/frames.c',
+  'wayland/pacer.c', 'wayland/place.c', 'wayland/present.c', 'wayland/queue.c',
   'wayland/statistics.c', 'wayland/wait.c')
 # It takes the state machines from the archive, and all that is public from libpresentstat.
 window_library = shared_library('presentstat-wayland', window_sources,

@@ -36,7 +36,7 @@ void presentstat_sample_to_d3d(const struct presentstat_sample *sample, int64_t 
 		d3d->flags |= PRESENTSTAT_D3D_PRESENT_REFRESH_VALID;
 	if (stats->sync != PRESENTSTAT_SYNC_NONE)
 		d3d->flags |= PRESENTSTAT_D3D_SYNC_VALID;
-	if (stats->sync == PRESENTSTAT_SYNC_STALE)
+	if (stats->sync == PRESENTSTAT_SYNC_STALE || (sample->flags & PRESENTSTAT_SAMPLE_STALE))
 		d3d->flags |= PRESENTSTAT_D3D_SYNC_STALE;
 
 	if (d3d->flags & (PRESENTSTAT_D3D_PRESENT_REFRESH_VALID | PRESENTSTAT_D3D_ESTIMATED))

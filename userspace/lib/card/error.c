@@ -34,6 +34,7 @@ static const struct {
 	{ -EUSERS, "Another queue, or other commits, keep the CRTC busy" },
 	{ -ENOMEDIUM, "The window is hidden: the compositor runs, but does not show its frames" },
 	{ -EPIPE, "The compositor has closed the connection" },
+	{ -EPROTOTYPE, "Not a Wayland window, as when the toolkit has chosen X11" },
 	{ -EPROTONOSUPPORT, "The compositor lacks the protocol for this" },
 	{ -ECHILD, "The queue belongs to the process that made it, not to a forked child" },
 };

@@ -94,7 +94,7 @@ void ps_engine_commit(struct ps_engine *engine)
 
 	if (give_up_time(&engine->pending) <= engine->now_ns)
 		ps_engine_land(engine);
-	if (ps_queue_next(&chain->queue))
+	if (!chain->queue.committed && ps_queue_next(&chain->queue))
 		ps_engine_sync(engine);
 	if (engine->pending.retry_ns <= engine->now_ns ||
 	    ps_chain_take_commit(chain, engine->now_ns, &engine->pending.frame))

@@ -8,10 +8,10 @@
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/param.h>
-#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "kms/engine.h"
+#include "os.h"
 
 #define SOURCES 5
 /* Nothing announces that the program's other threads have ended, so such a wait looks. */
@@ -42,10 +42,9 @@ static void set_timer(struct ps_engine *engine)
 {
 	int64_t origin_ns = next_origin_time(engine), commit_ns = ps_engine_commit_time(engine);
 	int64_t time_ns = engine->stopping ? 1 : MAX(MIN(origin_ns, commit_ns), 1);
-	struct itimerspec timer = { .it_value = timespec_of(time_ns == PS_NEVER ? 0 : time_ns) };
 
 	if (time_ns != engine->timer_ns)
-		timerfd_settime(engine->timer_fd, TFD_TIMER_ABSTIME, &timer, NULL);
+		ps_set_timer(engine->timer_fd, time_ns);
 	engine->timer_ns = time_ns;
 }
 

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 
 #include "kms/queue.h"
-#include "pacing/calls.h"
 
 struct queue_pacer {
 	struct presentstat_pacer base;
-	struct presentstat_queue *queue;
+	struct ps_kms_queue *queue;
 	/* Its queue is its own, and presents nothing. */
 	bool observer;
 	/* The latest present's token if it was refused, or 0. The engine's lock guards it. */
@@ -26,12 +25,6 @@ static struct ps_engine *enter(struct presentstat_pacer *pacer)
 	return &whole(pacer)->queue->engine;
 }
 
-static int leave(struct ps_engine *engine, int result)
-{
-	ps_engine_leave(engine);
-	return result;
-}
-
 static void destroy(struct presentstat_pacer *pacer)
 {
 	struct ps_engine *engine;
@@ -41,7 +34,7 @@ static void destroy(struct presentstat_pacer *pacer)
 	whole(pacer)->queue->has_pacer = false;
 	ps_engine_leave(engine);
 	if (whole(pacer)->observer)
-		presentstat_queue_destroy(whole(pacer)->queue);
+		presentstat_queue_destroy(&whole(pacer)->queue->base);
 	free(pacer);
 }
 
@@ -183,7 +176,8 @@ static const struct ps_pacer_calls calls = {
 	.get_fd = get_fd,
 };
 
-int presentstat_pacer_create(struct presentstat_queue *queue, struct presentstat_pacer **pacer)
+int ps_kms_pacer_open(struct presentstat_queue *queue, bool observer,
+		      struct presentstat_pacer **pacer)
 {
 	struct queue_pacer *created = calloc(1, sizeof(*created));
 	struct ps_engine *engine;
@@ -191,30 +185,14 @@ int presentstat_pacer_create(struct presentstat_queue *queue, struct presentstat
 	if (!created)
 		return -ENOMEM;
 	presentstat_private_pacer_init(&created->base, &calls);
-	created->queue = queue;
+	created->queue = (struct ps_kms_queue *)queue;
+	created->observer = observer;
 	engine = enter(&created->base);
-	if (queue->has_pacer) {
+	if (created->queue->has_pacer) {
 		free(created);
 		return leave(engine, -EBUSY);
 	}
-	queue->has_pacer = true;
+	created->queue->has_pacer = true;
 	*pacer = &created->base;
 	return leave(engine, 0);
-}
-
-int presentstat_pacer_create_observer(struct presentstat *handle, uint32_t crtc_id,
-				      struct presentstat_pacer **pacer)
-{
-	const struct presentstat_queue_config config = { .crtc_id = crtc_id };
-	struct presentstat_queue *queue;
-	int err = ps_queue_open(handle, &config, &queue);
-
-	if (err)
-		return err;
-	err = presentstat_pacer_create(queue, pacer);
-	if (err)
-		presentstat_queue_destroy(queue);
-	else
-		whole(*pacer)->observer = true;
-	return err;
 }

@@ -1,56 +1,33 @@
 // SPDX-License-Identifier: MIT
-/* The calls of presentstat-queue.h. */
+/* The calls of presentstat-queue.h on a CRTC. */
 #include <errno.h>
 #include <stdlib.h>
 
 #include "kms/queue.h"
 
-#define DEFAULT_LENGTH 3
-
-int ps_queue_open(struct presentstat *handle, const struct presentstat_queue_config *config,
-		  struct presentstat_queue **queue)
+static struct ps_kms_queue *whole(const struct presentstat_queue *queue)
 {
-	struct presentstat_queue *opened = calloc(1, sizeof(*opened));
-	int err = opened ? ps_engine_open(&opened->engine, handle, config) : -ENOMEM;
-
-	if (err)
-		free(opened);
-	else
-		*queue = opened;
-	return err;
+	return (struct ps_kms_queue *)queue;
 }
 
-int presentstat_queue_create(struct presentstat *handle,
-			     const struct presentstat_queue_config *config,
-			     struct presentstat_queue **queue)
+static struct ps_engine *enter(struct presentstat_queue *queue)
 {
-	struct presentstat_queue_config whole = *config;
-
-	if (!config->crtc_id || config->length > PRESENTSTAT_QUEUE_MAX_LENGTH ||
-	    (config->flags & ~PRESENTSTAT_QUEUE_THREAD))
-		return -EINVAL;
-	if (config->padding[0] || config->padding[1] || config->padding[2] || config->padding[3])
-		return -EINVAL;
-	whole.length = config->length ?: DEFAULT_LENGTH;
-	return ps_queue_open(handle, &whole, queue);
+	ps_engine_enter(&whole(queue)->engine);
+	return &whole(queue)->engine;
 }
 
-void presentstat_queue_destroy(struct presentstat_queue *queue)
+static void destroy(struct presentstat_queue *queue)
 {
-	if (queue)
-		ps_engine_close(&queue->engine);
+	ps_engine_close(&whole(queue)->engine);
 	free(queue);
 }
 
-int presentstat_queue_present(struct presentstat_queue *queue,
-			      const struct presentstat_frame *frame, int64_t timeout_ns)
+static int present(struct presentstat_queue *queue, const struct presentstat_frame *frame,
+		   int64_t timeout_ns)
 {
-	int err;
+	struct ps_engine *engine = enter(queue);
 
-	ps_engine_enter(&queue->engine);
-	err = ps_engine_present(&queue->engine, frame, 0, timeout_ns);
-	ps_engine_leave(&queue->engine);
-	return err;
+	return leave(engine, ps_engine_present(engine, frame, 0, timeout_ns));
 }
 
 static int try_acquire(struct ps_engine *engine, void *release)
@@ -62,15 +39,12 @@ static int try_acquire(struct ps_engine *engine, void *release)
 	return engine->chain.queue.waiting_count ? -EAGAIN : PS_NEED_PRESENT;
 }
 
-int presentstat_queue_acquire(struct presentstat_queue *queue, int64_t timeout_ns,
-			      struct presentstat_release *release)
+static int acquire(struct presentstat_queue *queue, int64_t timeout_ns,
+		   struct presentstat_release *release)
 {
-	int err;
+	struct ps_engine *engine = enter(queue);
 
-	ps_engine_enter(&queue->engine);
-	err = ps_engine_wait(&queue->engine, timeout_ns, try_acquire, release);
-	ps_engine_leave(&queue->engine);
-	return err;
+	return leave(engine, ps_engine_wait(engine, timeout_ns, try_acquire, release));
 }
 
 static int try_idle(struct ps_engine *engine, void *unused)
@@ -79,48 +53,96 @@ static int try_idle(struct ps_engine *engine, void *unused)
 	return engine->chain.queue.waiting_count ? -EAGAIN : engine->chain.error;
 }
 
-int presentstat_queue_wait_idle(struct presentstat_queue *queue, int64_t timeout_ns)
+static int wait_idle(struct presentstat_queue *queue, int64_t timeout_ns)
 {
-	int err;
+	struct ps_engine *engine = enter(queue);
 
-	ps_engine_enter(&queue->engine);
-	err = ps_engine_wait(&queue->engine, timeout_ns, try_idle, NULL);
-	ps_engine_leave(&queue->engine);
-	return err;
+	return leave(engine, ps_engine_wait(engine, timeout_ns, try_idle, NULL));
 }
 
-int presentstat_queue_get_sample(struct presentstat_queue *queue, struct presentstat_sample *sample)
+static int get_sample(struct presentstat_queue *queue, struct presentstat_sample *sample)
 {
-	struct ps_engine *engine = &queue->engine;
+	struct ps_engine *engine = enter(queue);
 	struct presentstat_stats stats;
-	int err;
+	int err = ps_engine_advance(engine) ?: ps_engine_read_stats(engine, &stats);
 
-	ps_engine_enter(engine);
-	err = ps_engine_advance(engine);
-	if (!err)
-		err = ps_engine_read_stats(engine, &stats);
 	if (!err) {
 		ps_chain_get_stats(&engine->chain, &stats);
-		ps_series_add(&queue->series, &stats, sample);
+		ps_series_add(&whole(queue)->series, &stats, sample);
 		ps_estimate_sample(engine->card, sample);
 	}
-	ps_engine_leave(engine);
-	return err;
+	return leave(engine, err);
 }
 
-int presentstat_queue_get_fd(const struct presentstat_queue *queue)
+static int get_fd(const struct presentstat_queue *queue)
 {
-	return ps_engine_get_fd(&queue->engine);
+	return ps_engine_get_fd(&whole(queue)->engine);
 }
 
-int presentstat_queue_dispatch(struct presentstat_queue *queue)
+static int dispatch(struct presentstat_queue *queue)
 {
-	int err;
+	struct ps_engine *engine = enter(queue);
+	int err = ps_engine_advance(engine);
 
-	ps_engine_enter(&queue->engine);
-	err = ps_engine_advance(&queue->engine);
-	ps_engine_acknowledge(&queue->engine);
-	queue->dispatched = true;
-	ps_engine_leave(&queue->engine);
+	ps_engine_acknowledge(engine);
+	whole(queue)->dispatched = true;
+	return leave(engine, err);
+}
+
+static int create_pacer(struct presentstat_queue *queue, struct presentstat_pacer **pacer)
+{
+	return ps_kms_pacer_open(queue, false, pacer);
+}
+
+static int open_queue(struct presentstat *handle, const struct presentstat_queue_config *config,
+		      struct presentstat_queue **queue)
+{
+	static const struct ps_queue_calls calls = {
+		.destroy = destroy,
+		.present = present,
+		.acquire = acquire,
+		.wait_idle = wait_idle,
+		.get_sample = get_sample,
+		.get_fd = get_fd,
+		.dispatch = dispatch,
+		.create_pacer = create_pacer,
+	};
+	struct ps_kms_queue *opened = calloc(1, sizeof(*opened));
+	int err = opened ? ps_engine_open(&opened->engine, handle, config) : -ENOMEM;
+
+	if (err) {
+		free(opened);
+		return err;
+	}
+	opened->base.calls = &calls;
+	*queue = &opened->base;
+	return 0;
+}
+
+int presentstat_queue_create(struct presentstat *handle,
+			     const struct presentstat_queue_config *config,
+			     struct presentstat_queue **queue)
+{
+	struct presentstat_queue_config filled = *config;
+	int length = ps_queue_length(config);
+
+	if (!config->crtc_id || length < 0)
+		return -EINVAL;
+	filled.length = length;
+	return open_queue(handle, &filled, queue);
+}
+
+int presentstat_pacer_create_observer(struct presentstat *handle, uint32_t crtc_id,
+				      struct presentstat_pacer **pacer)
+{
+	const struct presentstat_queue_config config = { .crtc_id = crtc_id };
+	struct presentstat_queue *queue;
+	int err = open_queue(handle, &config, &queue);
+
+	if (err)
+		return err;
+	err = ps_kms_pacer_open(queue, true, pacer);
+	if (err)
+		destroy(queue);
 	return err;
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* The thread of PRESENTSTAT_QUEUE_THREAD: an event loop like any caller's. */
 #include <poll.h>
-#include <signal.h>
 
 #include "kms/engine.h"
+#include "os.h"
 
 static void *run(void *data)
 {
@@ -23,16 +23,8 @@ static void *run(void *data)
 
 int ps_engine_start_thread(struct ps_engine *engine)
 {
-	sigset_t all, before;
-	int err;
-
-	/* It inherits the mask, so none of the caller's signals can ever land on it. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
 	engine->threaded = true;
-	err = pthread_create(&engine->thread, NULL, run, engine);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return -err;
+	return ps_start_thread(&engine->thread, run, engine);
 }
 
 void ps_engine_stop_thread(struct ps_engine *engine)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
+#include <errno.h>
+
 #include "pacing/calls.h"
+#include "pacing/interval.h"
 
 void presentstat_private_pacer_init(struct presentstat_pacer *pacer,
 				    const struct ps_pacer_calls *calls)
@@ -16,7 +19,17 @@ void presentstat_pacer_destroy(struct presentstat_pacer *pacer)
 int presentstat_pacer_set_interval(struct presentstat_pacer *pacer, uint32_t length_us,
 				   uint32_t period, uint32_t flags)
 {
+	if (flags & PS_INTERVAL_ANY_RATE)
+		return -EINVAL;
 	return pacer->calls->set_interval(pacer, length_us, period, flags);
+}
+
+int presentstat_pacer_set_rate(struct presentstat_pacer *pacer, double fps, uint32_t period)
+{
+	if (!(fps >= 1 && fps <= PRESENTSTAT_MAX_RATE))
+		return -EINVAL;
+	return pacer->calls->set_interval(pacer, ps_nearest(1e9 / fps), period,
+					  PS_INTERVAL_ANY_RATE);
 }
 
 int presentstat_pacer_list_lengths(struct presentstat_pacer *pacer, uint32_t *lengths_us,
@@ -67,4 +80,47 @@ int presentstat_pacer_get_token(struct presentstat_pacer *pacer, uint64_t token_
 int presentstat_pacer_get_fd(const struct presentstat_pacer *pacer)
 {
 	return pacer->calls->get_fd(pacer);
+}
+
+int presentstat_pacer_create(struct presentstat_queue *queue, struct presentstat_pacer **pacer)
+{
+	return queue->calls->create_pacer(queue, pacer);
+}
+
+void presentstat_queue_destroy(struct presentstat_queue *queue)
+{
+	if (queue)
+		queue->calls->destroy(queue);
+}
+
+int presentstat_queue_present(struct presentstat_queue *queue,
+			      const struct presentstat_frame *frame, int64_t timeout_ns)
+{
+	return queue->calls->present(queue, frame, timeout_ns);
+}
+
+int presentstat_queue_acquire(struct presentstat_queue *queue, int64_t timeout_ns,
+			      struct presentstat_release *release)
+{
+	return queue->calls->acquire(queue, timeout_ns, release);
+}
+
+int presentstat_queue_wait_idle(struct presentstat_queue *queue, int64_t timeout_ns)
+{
+	return queue->calls->wait_idle(queue, timeout_ns);
+}
+
+int presentstat_queue_get_sample(struct presentstat_queue *queue, struct presentstat_sample *sample)
+{
+	return queue->calls->get_sample(queue, sample);
+}
+
+int presentstat_queue_get_fd(const struct presentstat_queue *queue)
+{
+	return queue->calls->get_fd(queue);
+}
+
+int presentstat_queue_dispatch(struct presentstat_queue *queue)
+{
+	return queue->calls->dispatch(queue);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The calls of presentstat-pacer.h, for a pacer of any kind. libpresentstat-wayland fills these in
- * too and may be of another release, so the table can only grow at its end.
+ * The calls of a pacer and of a queue, of any kind. libpresentstat-wayland fills these in too and
+ * may be of another release, so the tables can only grow at their ends.
  */
 #ifndef PACING_CALLS_H
 #define PACING_CALLS_H
@@ -22,7 +22,22 @@ struct ps_pacer_calls {
 	typeof(presentstat_pacer_get_fd) *get_fd;
 };
 
-/* Each kind begins with this. */
+struct ps_queue_calls {
+	typeof(presentstat_queue_destroy) *destroy;
+	typeof(presentstat_queue_present) *present;
+	typeof(presentstat_queue_acquire) *acquire;
+	typeof(presentstat_queue_wait_idle) *wait_idle;
+	typeof(presentstat_queue_get_sample) *get_sample;
+	typeof(presentstat_queue_get_fd) *get_fd;
+	typeof(presentstat_queue_dispatch) *dispatch;
+	typeof(presentstat_pacer_create) *create_pacer;
+};
+
+/* Each kind begins with one of these. */
+struct presentstat_queue {
+	const struct ps_queue_calls *calls;
+};
+
 struct presentstat_pacer {
 	const struct ps_pacer_calls *calls;
 };

@@ -17,36 +17,51 @@ void ps_chain_init(struct ps_chain *chain, const struct presentstat_display *dis
 
 void ps_chain_reset_pacer(struct ps_chain *chain)
 {
-	struct ps_queue *queue = &chain->queue;
+	ps_pacer_init(&chain->pacer, &chain->grid, !chain->queue.length);
+	ps_queue_forget_tokens(&chain->queue);
+}
 
-	ps_pacer_init(&chain->pacer, &chain->grid, !queue->length);
-	for (unsigned int i = 0; i < queue->waiting_count; i++) {
-		if (queue->waiting[i].token_id)
-			queue->waiting[i].frame.sync_interval = 1;
-		queue->waiting[i].token_id = 0;
-	}
+int ps_present(struct ps_queue *queue, struct ps_pacer *pacer,
+	       const struct presentstat_frame *frame, uint64_t token_id, bool in_vain,
+	       int64_t now_ns)
+{
+	struct ps_queued queued = { .frame = *frame, .token_id = token_id, .queued_ns = now_ns };
+	bool surplus = token_id && ps_pacer_is_surplus(pacer, token_id);
+	int err = ps_queue_check(queue, frame, token_id);
+
+	if (token_id && !surplus && token_id != ps_pacer_next_token(pacer))
+		return -EINVAL;
+	if (err && !(err == -EAGAIN && (surplus || in_vain)))
+		return err;
+
+	if (surplus || in_vain)
+		ps_queue_skip(queue, frame);
+	else
+		ps_queue_add(queue, &queued);
+	if (token_id && !surplus)
+		ps_pacer_presented(pacer, token_id, frame->flags, now_ns);
+	return 0;
+}
+
+bool ps_take_turn(struct ps_queue *queue, struct ps_pacer *pacer, int64_t now_ns, bool overtaken,
+		  struct presentstat_frame *frame)
+{
+	uint64_t token_id = ps_queue_next(queue)->token_id;
+
+	if (ps_queue_take_turn(queue, now_ns, overtaken, frame))
+		return true;
+	ps_pacer_dropped(pacer, token_id);
+	return false;
 }
 
 int ps_chain_present(struct ps_chain *chain, const struct presentstat_frame *frame,
 		     uint64_t token_id, int64_t now_ns)
 {
-	struct ps_queued queued = { .frame = *frame, .token_id = token_id, .queued_ns = now_ns };
-	int err;
-
 	if (chain->error)
 		return chain->error;
 	if (!chain->queue.length)
 		return -EOPNOTSUPP;
-	if (token_id && token_id != ps_pacer_next_token(&chain->pacer))
-		return -EINVAL;
-	err = ps_queue_check(&chain->queue, frame, token_id);
-	if (err)
-		return err;
-
-	ps_queue_add(&chain->queue, &queued);
-	if (token_id)
-		ps_pacer_presented(&chain->pacer, token_id, now_ns);
-	return 0;
+	return ps_present(&chain->queue, &chain->pacer, frame, token_id, false, now_ns);
 }
 
 static bool is_timed(const struct ps_queued *queued)
@@ -60,7 +75,7 @@ int64_t ps_chain_commit_time(const struct ps_chain *chain)
 	const struct ps_queued *next = ps_queue_next(queue);
 	int64_t due_ns;
 
-	if (!next)
+	if (!next || queue->committed)
 		return PS_NEVER;
 	if ((next->frame.flags & PRESENTSTAT_FRAME_UNSYNCED) && queue->free_at_once)
 		return next->queued_ns;
@@ -76,9 +91,9 @@ int64_t ps_chain_commit_time(const struct ps_chain *chain)
 /* Whether the frame after the next could be committed by now as well. */
 static bool is_overtaken(const struct ps_chain *chain, int64_t now_ns)
 {
-	const struct ps_queued *next = chain->queue.waiting, *after = next + 1;
+	const struct ps_queued *after = ps_queue_rival(&chain->queue);
 
-	return chain->queue.waiting_count > 1 && is_timed(next) && is_timed(after) &&
+	return after &&
 	       ps_grid_commit_time(&chain->grid, ps_grid_snap(&chain->grid, after->frame.time_ns),
 				   after->queued_ns) <= now_ns;
 }
@@ -86,7 +101,8 @@ static bool is_overtaken(const struct ps_chain *chain, int64_t now_ns)
 bool ps_chain_take_commit(struct ps_chain *chain, int64_t now_ns, struct presentstat_frame *frame)
 {
 	while (ps_chain_commit_time(chain) <= now_ns) {
-		if (ps_queue_take_turn(&chain->queue, now_ns, is_overtaken(chain, now_ns), frame))
+		if (ps_take_turn(&chain->queue, &chain->pacer, now_ns, is_overtaken(chain, now_ns),
+				 frame))
 			return true;
 	}
 	return false;

@@ -21,6 +21,15 @@ struct ps_chain {
 	int error;
 };
 
+/* These two keep a queue and its pacer in step, also for a window, which has no chain. */
+/* As ps_chain_present(). A frame that is presented @in_vain comes back at once. */
+int ps_present(struct ps_queue *queue, struct ps_pacer *pacer,
+	       const struct presentstat_frame *frame, uint64_t token_id, bool in_vain,
+	       int64_t now_ns);
+/* As ps_queue_take_turn(). */
+bool ps_take_turn(struct ps_queue *queue, struct ps_pacer *pacer, int64_t now_ns, bool overtaken,
+		  struct presentstat_frame *frame);
+
 /* A @length of 0 makes an observer, which presents nothing. */
 void ps_chain_init(struct ps_chain *chain, const struct presentstat_display *display,
 		   unsigned int length, int64_t now_ns);

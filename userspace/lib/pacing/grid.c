@@ -28,6 +28,16 @@ void ps_grid_init(struct ps_grid *grid, const struct presentstat_display *displa
 	};
 }
 
+void ps_grid_guess(struct ps_grid *grid, int64_t period_ns, int64_t now_ns)
+{
+	const struct presentstat_display display = { .clock = PRESENTSTAT_CLOCK_VBLANK,
+						     .rate_num = 1000000000,
+						     .rate_den = period_ns };
+
+	ps_grid_init(grid, &display, now_ns);
+	grid->guessed = grid->rate_guessed = true;
+}
+
 void ps_grid_set_estimated(struct ps_grid *grid)
 {
 	if (grid->kind != PRESENTSTAT_GRID_TIMER)

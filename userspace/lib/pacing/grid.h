@@ -9,6 +9,7 @@
 #define PS_NEVER INT64_MAX
 /* Far enough from it that sums of times cannot overflow. */
 #define PS_LATEST_NS (INT64_MAX / 4)
+#define PS_USUAL_PERIOD_NS 16666667
 
 struct ps_grid {
 	enum presentstat_grid kind;
@@ -37,6 +38,8 @@ static inline int64_t ps_nearest(double value)
 
 /* @display must have a mode. Until it sees a vblank, the grid runs from @now_ns. */
 void ps_grid_init(struct ps_grid *grid, const struct presentstat_display *display, int64_t now_ns);
+/* A grid for a display that is not known. Its phase is of no account. */
+void ps_grid_guess(struct ps_grid *grid, int64_t period_ns, int64_t now_ns);
 /* Turns a timer's grid, before it is used, into one of vblanks that DRM does not count. */
 void ps_grid_set_estimated(struct ps_grid *grid);
 void ps_grid_set_variable(struct ps_grid *grid, bool variable);

@@ -3,79 +3,153 @@
 
 #include "pacing/latch.h"
 
-/* Compositors' timers count whole milliseconds. */
+/* Compositors' timers count whole milliseconds, and a thread may wake about as late. */
 #define MARGIN_NS 1250000
+#define TOLD_MARGIN_NS 1000000
+#define PROMPT_NS 250000
+#define ROUND_FRAMES 16
 #define LEAST_CUTOFF_NS 2000000
-#define PROBE_STEP_NS 500000
+#define MOST_PERIODS 3
+/* A submit this near to blanking may be a timer's, long after the frame was taken, as in KWin. */
+#define LAST_MOMENT_NS 2500000
+#define STEP_NS 500000
+/* A probe waits for the frames of its last step, so that it ends with one miss. */
+#define FRAMES_PER_PROBE_STEP 4
 /* This many frames on time end a streak of misses. */
 #define CALM_HITS 8
-/* A probe that finds nothing costs a miss, so each waits longer: in frames for each miss allowed.
- */
-#define FIRST_PATIENCE 0.3
-#define MOST_PATIENCE 20
-#define PATIENCE_GROWTH 4
+/* Each probe that ends in a miss makes the wait for the next four times as long, this often. */
+#define MOST_PROBES 2
+
+/* A held frame is right anywhere in a whole period before the latch. */
+static int64_t hold_ns(const struct ps_latch *latch, int64_t period_ns)
+{
+	return latch->cutoff_ns + period_ns * 3 / 8;
+}
+
+static int64_t told_ns(const struct ps_latch *latch)
+{
+	return latch->probed ? 0 : MAX(latch->told_ns[0], latch->told_ns[1]);
+}
 
 void ps_latch_init(struct ps_latch *latch, int64_t period_ns, int64_t submit_lead_ns)
 {
-	int64_t cutoff_ns = MAX(submit_lead_ns + MARGIN_NS, period_ns / 2);
-
-	*latch = (struct ps_latch){ .cutoff_ns = cutoff_ns,
-				    .hold_ns = cutoff_ns + period_ns * 3 / 8 };
+	*latch = (struct ps_latch){ .cutoff_ns = MAX(submit_lead_ns + MARGIN_NS, period_ns / 2),
+				    .delay_ns = period_ns / 8 };
 }
 
-static void add_hit(struct ps_latch *latch, double miss_rate)
+/* The slack that this frame needed, or 0 if its record does not show that. */
+static int64_t need_of(const struct ps_passage *passage, int64_t period_ns)
 {
-	if (++latch->hits >= CALM_HITS)
-		latch->streak = 0;
-	if (latch->missed_ns && latch->hits >= latch->patience) {
-		latch->missed_ns = 0;
-		latch->patience = MIN(latch->patience * PATIENCE_GROWTH, MOST_PATIENCE / miss_rate);
+	int64_t swap_ns = passage->committed_ns - passage->present_ns;
+	int64_t idle_ns = passage->submit_ns - passage->present_ns - passage->paint_ns;
+	int64_t need_ns = passage->display_ns - passage->submit_ns + passage->paint_ns + swap_ns;
+
+	/* The compositor began as soon as it had the frame. */
+	if (idle_ns <= PROMPT_NS)
+		return passage->programmed_ns - passage->present_ns + passage->display_ns -
+		       passage->completed_ns + MARGIN_NS;
+	if (idle_ns <= swap_ns + TOLD_MARGIN_NS - PROMPT_NS || swap_ns > period_ns ||
+	    passage->completed_ns - passage->submit_ns < LAST_MOMENT_NS)
+		return 0;
+	/* It may only have waited for the flip of our own last frame. */
+	if (passage->present_ns < passage->last_display_ns && need_ns + LAST_MOMENT_NS > period_ns)
+		return 0;
+	return need_ns + TOLD_MARGIN_NS;
+}
+
+void ps_latch_observe(struct ps_latch *latch, const struct ps_passage *passage, int64_t period_ns)
+{
+	int64_t need_ns = MIN(need_of(passage, period_ns), MOST_PERIODS * period_ns);
+
+	if (++latch->round_frames % ROUND_FRAMES == 0) {
+		latch->told_ns[1] = latch->told_ns[0];
+		latch->told_ns[0] = 0;
 	}
-	latch->cutoff_ns = MAX(latch->cutoff_ns - PROBE_STEP_NS,
-			       MAX(latch->missed_ns + MARGIN_NS, LEAST_CUTOFF_NS));
+	latch->told_ns[0] = MAX(latch->told_ns[0], need_ns);
+	if (!latch->probing && !latch->probed)
+		latch->cutoff_ns = MAX(latch->cutoff_ns, need_ns);
 }
 
-static void add_miss(struct ps_latch *latch, int64_t slack_ns, int64_t period_ns, double miss_rate)
+static void lower_to(struct ps_latch *latch, int64_t floor_ns)
 {
-	int64_t step_ns = MIN((int64_t)MARGIN_NS << MIN(latch->streak, CALM_HITS), period_ns / 4);
+	floor_ns = MAX(MAX(floor_ns, latch->missed_ns + MARGIN_NS), LEAST_CUTOFF_NS);
+	latch->cutoff_ns = MIN(latch->cutoff_ns, floor_ns);
+}
 
-	/* The frame itself was late, which says nothing of the compositor. */
+/* A probe costs a miss, so it waits until the miss rate has earned one. */
+static void add_hit(struct ps_latch *latch, int64_t slack_ns, double miss_rate)
+{
+	if (!latch->probing && latch->hits * miss_rate >= 1 << 2 * latch->probes) {
+		latch->probing = true;
+		latch->probed = false;
+		latch->missed_ns = 0;
+	}
+	if (told_ns(latch))
+		lower_to(latch, MAX(told_ns(latch), latch->cutoff_ns - STEP_NS));
+	else
+		lower_to(latch, slack_ns + MARGIN_NS);
+	if (latch->probing && latch->hits % FRAMES_PER_PROBE_STEP == 0)
+		lower_to(latch, latch->cutoff_ns - STEP_NS);
+	latch->probing &= latch->cutoff_ns > LEAST_CUTOFF_NS;
+}
+
+/* A stall of the compositor's can hit a frame with any slack, so only a second miss counts much. */
+static void add_miss(struct ps_latch *latch, int64_t slack_ns, int64_t period_ns, bool automatic)
+{
+	int64_t step_ns = latch->streak ? period_ns / 2 : automatic ? MARGIN_NS : period_ns / 4;
+
+	/* The frame itself was late, or the records have raised the cutoff already. */
 	if (slack_ns < latch->cutoff_ns - MARGIN_NS / 2)
 		return;
-	/* A stall of the compositor's can hit a frame with any slack, so a cutoff rises by steps.
-	 */
-	latch->missed_ns = MIN(slack_ns, latch->cutoff_ns + PROBE_STEP_NS * 2);
-	latch->cutoff_ns = MIN(latch->missed_ns + MAX(step_ns, MARGIN_NS), 3 * period_ns);
-	if (latch->streak++ || !latch->patience)
-		latch->patience = MAX(FIRST_PATIENCE / miss_rate, CALM_HITS);
-	latch->hits = 0;
-}
-
-/* A held frame is right anywhere in a whole period, so a quarter of one mends a wrong guess. */
-static void move_hold(struct ps_latch *latch, enum ps_arrival arrival, int64_t slack_ns,
-		      int64_t period_ns)
-{
-	if (arrival == PS_EARLY)
-		latch->hold_ns = MAX(MIN(latch->hold_ns, slack_ns) - period_ns / 4, period_ns / 2);
-	else if (arrival == PS_LATE && slack_ns > latch->hold_ns - period_ns / 8)
-		latch->hold_ns = MIN(latch->hold_ns + period_ns / 4, 3 * period_ns);
-	latch->cutoff_ns = latch->hold_ns - period_ns * 3 / 8;
+	latch->missed_ns = MIN(slack_ns, latch->cutoff_ns + STEP_NS * 2);
+	latch->cutoff_ns =
+		MIN(latch->missed_ns + MAX(step_ns, MARGIN_NS), MOST_PERIODS * period_ns);
+	latch->streak++;
+	latch->probes = latch->probing ? MIN(latch->probes + 1, MOST_PROBES) : 0;
+	latch->probed = latch->probing;
+	latch->probing = false;
+	latch->cutoff_ns = MAX(latch->cutoff_ns, told_ns(latch));
 }
 
 void ps_latch_add(struct ps_latch *latch, enum ps_arrival arrival, int64_t slack_ns,
 		  int64_t period_ns, double miss_rate)
 {
-	if (!miss_rate) {
-		move_hold(latch, arrival, slack_ns, period_ns);
-		return;
-	}
 	if (arrival == PS_EARLY) {
-		latch->cutoff_ns = MAX(MIN(latch->cutoff_ns, slack_ns - period_ns), period_ns / 2);
+		/* It made the refresh before with this much, so that is enough. */
+		latch->cutoff_ns = MAX(MIN(latch->cutoff_ns, slack_ns - period_ns), period_ns / 8);
 		latch->missed_ns = 0;
 	} else if (arrival == PS_LATE) {
 		add_miss(latch, slack_ns, period_ns, miss_rate);
+		latch->hits = 0;
 	} else {
-		add_hit(latch, miss_rate);
+		if (++latch->hits >= CALM_HITS)
+			latch->streak = 0;
+		if (miss_rate)
+			add_hit(latch, slack_ns, miss_rate);
 	}
-	latch->hold_ns = latch->cutoff_ns + period_ns / 2;
+}
+
+/* A display that has begun a refresh of its own delays a frame, so this follows the least. */
+void ps_latch_add_delay(struct ps_latch *latch, int64_t delay_ns, int64_t period_ns)
+{
+	int64_t least_ns =
+		latch->delays++ % ROUND_FRAMES ? latch->least_delay_ns : MOST_PERIODS * period_ns;
+
+	latch->least_delay_ns = MIN(least_ns, delay_ns);
+	if (latch->least_delay_ns < latch->delay_ns || latch->delays % ROUND_FRAMES == 0)
+		latch->delay_ns = latch->least_delay_ns;
+}
+
+int64_t ps_latch_cutoff_ns(const struct ps_latch *latch, const struct ps_grid *grid)
+{
+	return grid->kind == PRESENTSTAT_GRID_VARIABLE ? latch->delay_ns + TOLD_MARGIN_NS :
+							 latch->cutoff_ns;
+}
+
+int64_t ps_latch_commit_time(const struct ps_latch *latch, const struct ps_grid *grid,
+			     int64_t due_ns)
+{
+	if (grid->kind == PRESENTSTAT_GRID_VARIABLE)
+		return due_ns - latch->delay_ns;
+	return ps_grid_snap(grid, due_ns) - hold_ns(latch, (int64_t)grid->period_ns);
 }

@@ -139,7 +139,11 @@ void ps_lead_add_work(struct ps_lead *lead, int64_t work_ns)
 	jitter_ns = jitter(lead);
 	trend_ns = follow_trend(lead, jitter_ns);
 	count = MIN(lead->seen, lead->window);
-	enough_ns = lead->sorted[count - 1 - (unsigned int)(count * lead->miss_rate)];
+	lead->usual_ns = MAX(lead->sorted[(count - 1) / 2],
+			     MIN(work_ago(lead, 0), work_ago(lead, count > 1)));
+	/* One slow frame tells no rate, however few frames there have been. */
+	enough_ns =
+		lead->sorted[count - 1 - MAX((unsigned int)(count * lead->miss_rate), count > 1)];
 	enough_ns = MAX(enough_ns, most_of_last(lead, MIN(count, RECENT)));
 	lead->work_ns = enough_ns + (int64_t)(JITTER_HEADROOM * jitter_ns) +
 			(int64_t)TREND_FRAMES * trend_ns;

@@ -17,8 +17,8 @@ struct ps_lead {
 	int32_t sorted[PS_LEAD_MAX_WINDOW];
 	unsigned int window;
 	uint64_t seen;
-	/* The work to allow for. */
-	int64_t work_ns;
+	/* The work to allow for, and the work that the next frame is likely to have. */
+	int64_t work_ns, usual_ns;
 	/* How long before the deadline work must end: as the mode says, and as misses have shown.
 	 */
 	int64_t least_cutoff_ns;

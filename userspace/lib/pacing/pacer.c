@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/units.h"
 #include "pacing/pacer.h"
 
 /* An origin later than this was not the scheduler's doing, but the caller's. */
 #define MOST_WAKE_LATENCY_NS 1000000
+/* A window's frame that is this much later than the cutoff has surely missed. */
+#define HOPELESS_NS 2500000
 
 void ps_pacer_init(struct ps_pacer *pacer, const struct ps_grid *grid, bool observer)
 {
@@ -18,7 +22,8 @@ void ps_pacer_init(struct ps_pacer *pacer, const struct ps_grid *grid, bool obse
 /* How long before its deadline a frame must be done. */
 static int64_t cutoff_of(const struct ps_pacer *pacer)
 {
-	return pacer->latch ? pacer->latch->cutoff_ns : (int64_t)pacer->lead.cutoff_ns;
+	return pacer->latch ? ps_latch_cutoff_ns(pacer->latch, pacer->grid) :
+			      (int64_t)pacer->lead.cutoff_ns;
 }
 
 static struct presentstat_pacing pacing_of(const struct ps_pacer *pacer)
@@ -30,7 +35,7 @@ static struct presentstat_pacing pacing_of(const struct ps_pacer *pacer)
 	if (!ps_lead_is_known(&pacer->lead))
 		lead_ns = MAX(pacing.interval_ns, pacing.interval_ns / 2 + cutoff_of(pacer));
 	if (pacer->settings.max_period)
-		ps_pacing_set_lead(&pacing, lead_ns, pacer->settings.max_period);
+		ps_pacing_set_lead(&pacing, pacer->grid, lead_ns, pacer->settings.max_period);
 	return pacing;
 }
 
@@ -45,16 +50,36 @@ static bool holds_frames(const struct ps_pacer *pacer)
 	       !(pacer->settings.flags & PRESENTSTAT_INTERVAL_60FPS_PLUS);
 }
 
-/* Begins an interval at @start_ns. Frames on their way keep their deadlines. */
-static void restart(struct ps_pacer *pacer, int64_t start_ns)
+/* In auto mode, the time that a frame is likely to need, with a quarter of its work to spare. */
+static int64_t usual_need_ns(const struct ps_pacer *pacer)
+{
+	if (!pacer->settings.max_period || !pacer->lead.seen)
+		return PS_LATEST_NS;
+	return pacer->lead.usual_ns * 5 / 4 + cutoff_of(pacer);
+}
+
+static int64_t aim_of(const struct ps_live *live)
+{
+	return live->aim_ns ?: live->token.deadline_ns;
+}
+
+/* Begins an interval at @start_ns, and the next frame is due after that many. */
+static void restart(struct ps_pacer *pacer, int64_t start_ns, int64_t most_intervals)
 {
 	struct presentstat_pacing pacing = pacing_of(pacer);
-	int64_t step_ns =
-		holds_frames(pacer) ? pacing.interval_ns : (int64_t)pacer->grid->period_ns;
-	int64_t due_ns =
-		pacer->live_count ? pacer->live[pacer->live_count - 1].token.deadline_ns : start_ns;
+	int64_t period_ns = (int64_t)pacer->grid->period_ns, last_ns = start_ns;
+	int64_t intervals = MIN(most_intervals, pacing.period);
 
-	pacer->next_due_ns = MAX(start_ns + pacing.period * pacing.interval_ns, due_ns + step_ns);
+	/* A slow frame raises auto mode's period, and all of that would be a second hitch. */
+	intervals = MIN(intervals, usual_need_ns(pacer) / pacing.interval_ns + 1);
+	/* Frames on their way keep their deadlines. */
+	for (const struct ps_live *live = pacer->live; live < pacer->live + pacer->live_count;
+	     live++)
+		last_ns = live->unjudged ? last_ns + period_ns : aim_of(live);
+	pacer->last_origin_ns = MAX(pacer->last_origin_ns, start_ns);
+	pacer->last_deadline_ns = last_ns;
+	pacer->next_due_ns = MAX(start_ns + intervals * pacing.interval_ns,
+				 last_ns + (holds_frames(pacer) ? pacing.interval_ns : period_ns));
 }
 
 static void apply(struct ps_pacer *pacer, const struct ps_settings *settings, uint64_t version)
@@ -81,16 +106,15 @@ static int request(struct ps_pacer *pacer, const struct ps_settings *settings)
 	return 0;
 }
 
-int ps_pacer_set_interval(struct ps_pacer *pacer, uint32_t length_us, uint32_t period,
-			  uint32_t flags)
+int ps_pacer_set_interval(struct ps_pacer *pacer, uint32_t length, uint32_t period, uint32_t flags)
 {
 	struct ps_settings settings = pacer->wanted;
 
-	if (!ps_length_is_valid(pacer->grid, length_us))
-		return -EINVAL;
-	settings.length_us = length_us;
+	settings.length_ns = flags & PS_INTERVAL_ANY_RATE ? length : length * NS_PER_US;
 	settings.period = period;
 	settings.flags = flags;
+	if (!ps_length_is_valid(pacer->grid, &settings))
+		return -EINVAL;
 	return request(pacer, &settings) ?: pacer->scheduled ? 0 : PRESENTSTAT_PENDING;
 }
 
@@ -122,7 +146,7 @@ int ps_pacer_schedule_auto(struct ps_pacer *pacer, double miss_rate, uint32_t ma
 
 int ps_pacer_get_pacing(const struct ps_pacer *pacer, struct presentstat_pacing *pacing)
 {
-	if (!pacer->settings.length_us)
+	if (!pacer->settings.length_ns)
 		return -EINVAL;
 	*pacing = pacing_of(pacer);
 	pacing->pending = !pacer->scheduled || pacer->version != pacer->wanted_version;
@@ -130,39 +154,81 @@ int ps_pacer_get_pacing(const struct ps_pacer *pacer, struct presentstat_pacing 
 }
 
 /* A caller that is late needs this much of the time to its deadline. */
-static int64_t least_left_ns(const struct ps_pacer *pacer, int64_t lead_ns)
+static int64_t least_left_ns(const struct ps_pacer *pacer, const struct presentstat_pacing *pacing)
 {
-	int64_t latch_ns = pacer->latch ? pacer->latch->cutoff_ns : lead_ns;
+	int64_t lead_ns =
+		MIN(lead_of(pacing), pacing->period * ps_pacing_shortest_ns(pacing, pacer->grid));
+	int64_t latch_ns = pacer->latch ? cutoff_of(pacer) : lead_ns, left_ns = lead_ns / 2;
 
-	/* Holding a window's frame keeps its caller until about a period before the next one's
-	 * latch. */
+	/* Holding a window's frame keeps its caller until about a period before the next latch. */
 	if (latch_ns < lead_ns)
-		return latch_ns + MIN((lead_ns - latch_ns) / 2, (int64_t)pacer->grid->period_ns);
-	return lead_ns / 2;
+		left_ns = latch_ns +
+			  MIN((lead_ns - latch_ns) / 2, (int64_t)pacer->grid->period_ns / 2);
+	return MIN(left_ns, usual_need_ns(pacer));
+}
+
+/* The refresh for the next frame. Whole refreshes have put it there already. */
+static int64_t next_deadline(const struct ps_pacer *pacer, const struct presentstat_pacing *pacing)
+{
+	const struct ps_grid *grid = pacer->grid;
+	int64_t even_ns;
+
+	if (pacing->refreshes)
+		return pacer->next_due_ns;
+	if (grid->kind == PRESENTSTAT_GRID_VARIABLE)
+		return MAX(pacer->next_due_ns,
+			   grid->rate_guessed ? 0 :
+						pacer->last_deadline_ns + (int64_t)grid->period_ns);
+	if (pacer->chosen_for_ns == pacer->next_due_ns)
+		return ps_grid_snap(grid, pacer->chosen_ns);
+	/* Halfway between two refreshes, jitter would else send frames back and forth. */
+	even_ns = ps_grid_snap(grid, pacer->last_deadline_ns + pacing->interval_ns);
+	return llabs(even_ns - pacer->next_due_ns) < grid->period_ns * 17 / 32 ?
+		       even_ns :
+		       ps_grid_snap(grid, pacer->next_due_ns);
+}
+
+/* At a rate above the display's, some frames find no refresh. */
+static bool is_next_surplus(const struct ps_pacer *pacer, const struct presentstat_pacing *pacing)
+{
+	const struct ps_grid *grid = pacer->grid;
+
+	if (pacing->refreshes || pacing->interval_ns >= grid->period_ns || !pacer->next_due_ns ||
+	    !(pacer->settings.flags & PS_INTERVAL_ANY_RATE))
+		return false;
+	if (grid->kind == PRESENTSTAT_GRID_VARIABLE)
+		return !grid->rate_guessed &&
+		       pacer->next_due_ns < pacer->last_deadline_ns + grid->period_ns / 2;
+	return next_deadline(pacer, pacing) < pacer->last_deadline_ns + grid->period_ns / 2;
+}
+
+static void set_next_due(struct ps_pacer *pacer, const struct presentstat_pacing *pacing,
+			 int64_t due_ns)
+{
+	pacer->next_due_ns = pacing->refreshes ? ps_grid_snap(pacer->grid, due_ns) : due_ns;
+	pacer->chosen_ns = next_deadline(pacer, pacing);
+	pacer->chosen_for_ns = pacer->next_due_ns;
 }
 
 /* Moves the next deadline past the origins that are too long gone, and returns its origin. */
 static int64_t advance(struct ps_pacer *pacer, const struct presentstat_pacing *pacing,
 		       int64_t now_ns)
 {
-	int64_t lead_ns = lead_of(pacing), overdue_ns;
+	int64_t span_ns = pacing->period * pacing->interval_ns, overdue_ns, start_ns;
 
-	if (!pacer->next_due_ns)
-		pacer->next_due_ns = ps_grid_ceil(pacer->grid, now_ns - pacing->offset_ns) +
-				     pacing->period * pacing->interval_ns;
-	pacer->next_due_ns = ps_grid_snap(pacer->grid, pacer->next_due_ns);
-
-	overdue_ns = now_ns - (pacer->next_due_ns - least_left_ns(pacer, lead_ns));
+	set_next_due(pacer, pacing,
+		     pacer->next_due_ns ?:
+			     ps_grid_ceil(pacer->grid, now_ns - pacing->offset_ns) + span_ns);
+	overdue_ns = now_ns - (next_deadline(pacer, pacing) - least_left_ns(pacer, pacing));
 	if (overdue_ns > 0) {
-		int64_t intervals = overdue_ns / pacing->interval_ns + 1;
-
 		pacer->skipped = true;
-		pacer->next_due_ns = ps_grid_snap(
-			pacer->grid, pacer->next_due_ns + intervals * pacing->interval_ns);
+		set_next_due(pacer, pacing,
+			     pacer->next_due_ns +
+				     (overdue_ns / pacing->interval_ns + 1) * pacing->interval_ns);
 	}
+	start_ns = next_deadline(pacer, pacing) - span_ns;
 	/* Snapped by itself, so that an offset of 0 is the vblank to the nanosecond. */
-	return ps_grid_snap(pacer->grid,
-			    pacer->next_due_ns - pacing->period * pacing->interval_ns) +
+	return (pacing->refreshes ? ps_grid_snap(pacer->grid, start_ns) : start_ns) +
 	       pacing->offset_ns;
 }
 
@@ -174,12 +240,14 @@ int64_t ps_pacer_origin_time(struct ps_pacer *pacer, int64_t now_ns)
 	if (!pacer->scheduled)
 		return PS_NEVER;
 	pacing = pacing_of(pacer);
+	if (is_next_surplus(pacer, &pacing))
+		return pacer->last_origin_ns + pacing.interval_ns / 2;
 	if (pacer->live_count >= pacing.period)
 		return PS_NEVER;
 	origin_ns = advance(pacer, &pacing, now_ns);
 	/* A frame that is due by then must be seen on screen first. */
 	if (pacer->live_count &&
-	    ps_grid_snap(pacer->grid, pacer->live->token.deadline_ns) <= MAX(now_ns, origin_ns))
+	    ps_grid_snap(pacer->grid, aim_of(pacer->live)) <= MAX(now_ns, origin_ns))
 		return PS_NEVER;
 	return origin_ns;
 }
@@ -196,6 +264,23 @@ static void retire(struct ps_pacer *pacer, struct ps_live *live, uint32_t flags)
 	memmove(live, live + 1, (pacer->live + pacer->live_count - live) * sizeof(*live));
 }
 
+static uint32_t first_flags(const struct ps_pacer *pacer, const struct presentstat_pacing *pacing)
+{
+	int64_t gap_ns = next_deadline(pacer, pacing) - pacer->last_deadline_ns;
+	uint32_t flags = 0;
+
+	if (ps_is_other_rate(&pacer->settings, pacing))
+		flags |= PRESENTSTAT_TOKEN_OTHER_RATE;
+	if (pacer->adrift || pacer->grid->guessed)
+		flags |= PRESENTSTAT_TOKEN_UNSYNCED;
+	if (is_next_surplus(pacer, pacing))
+		flags |= PRESENTSTAT_TOKEN_SURPLUS | PRESENTSTAT_TOKEN_DISCARDED;
+	if (pacer->last_id && gap_ns - pacing->interval_ns >
+				      MIN(pacer->grid->period_ns, pacing->interval_ns) * 31 / 32)
+		flags |= PRESENTSTAT_TOKEN_AFTER_GAP;
+	return flags;
+}
+
 int ps_pacer_take_origin(struct ps_pacer *pacer, int64_t now_ns, struct presentstat_token *token)
 {
 	int64_t origin_ns = ps_pacer_origin_time(pacer, now_ns);
@@ -209,22 +294,31 @@ int ps_pacer_take_origin(struct ps_pacer *pacer, int64_t now_ns, struct presents
 	pacing = pacing_of(pacer);
 	if (pacer->observer && pacer->version != pacer->wanted_version) {
 		apply(pacer, &pacer->wanted, pacer->wanted_version);
-		restart(pacer, origin_ns - pacing.offset_ns);
+		restart(pacer, origin_ns - pacing.offset_ns, PRESENTSTAT_MAX_PERIOD);
 		pacing = pacing_of(pacer);
-		pacer->next_due_ns = ps_grid_snap(pacer->grid, pacer->next_due_ns);
+		set_next_due(pacer, &pacing, pacer->next_due_ns);
 	}
+	/* A lead that has just grown would put it before the last one. */
+	if (pacer->settings.max_period)
+		origin_ns = MAX(origin_ns, MIN(pacer->last_origin_ns, now_ns));
 	*token = (struct presentstat_token){
-		.id = ++pacer->last_id,
+		.id = pacer->last_id + 1,
 		.origin_ns = origin_ns,
 		.begin_ns = now_ns,
-		.deadline_ns = pacer->next_due_ns,
+		.deadline_ns = next_deadline(pacer, &pacing),
+		.flags = first_flags(pacer, &pacing) | pacer->more_flags,
 	};
-	pacer->next_due_ns += pacing.interval_ns;
-	pacer->history[token->id % PRESENTSTAT_TOKEN_HISTORY] = *token;
-	if (!pacer->observer)
+	if (token->flags & PRESENTSTAT_TOKEN_SURPLUS)
+		token->deadline_ns = pacer->last_deadline_ns;
+	else if (!pacer->observer)
 		pacer->live[pacer->live_count++] = (struct ps_live){
 			.token = *token, .skipped = pacer->skipped, .unjudged = pacer->grid->guessed
 		};
+	pacer->history[++pacer->last_id % PRESENTSTAT_TOKEN_HISTORY] = *token;
+	pacer->next_due_ns += pacing.interval_ns;
+	pacer->last_deadline_ns = token->deadline_ns;
+	if (!(token->flags & PRESENTSTAT_TOKEN_SURPLUS))
+		pacer->last_origin_ns = origin_ns;
 	pacer->skipped = false;
 	return 0;
 }
@@ -252,11 +346,20 @@ uint64_t ps_pacer_awaited_token(struct ps_pacer *pacer, int64_t now_ns)
 	return pacer->live->token.id;
 }
 
+bool ps_pacer_is_surplus(const struct ps_pacer *pacer, uint64_t token_id)
+{
+	const struct presentstat_token *token =
+		&pacer->history[token_id % PRESENTSTAT_TOKEN_HISTORY];
+
+	return token->id == token_id && (token->flags & PRESENTSTAT_TOKEN_SURPLUS);
+}
+
 int ps_pacer_discard(struct ps_pacer *pacer, uint64_t token_id)
 {
 	int place = find(pacer, token_id);
 
-	if (pacer->observer && token_id && token_id <= pacer->last_id)
+	if ((pacer->observer && token_id && token_id <= pacer->last_id) ||
+	    ps_pacer_is_surplus(pacer, token_id))
 		return 0;
 	if (place < 0 || is_presented(pacer, place))
 		return -EINVAL;
@@ -287,23 +390,87 @@ uint64_t ps_pacer_next_token(const struct ps_pacer *pacer)
 	return 0;
 }
 
-void ps_pacer_presented(struct ps_pacer *pacer, uint64_t token_id, int64_t now_ns)
+/*
+ * A compositor may need the next frame before a late one has flipped. So auto mode gives the late
+ * one a new refresh at once, and goes on from that; to wait for the flip would cost a second hitch.
+ */
+static void aim_again(struct ps_pacer *pacer, struct ps_live *live, int64_t now_ns)
+{
+	const struct ps_grid *grid = pacer->grid;
+	int64_t interval_ns = pacing_of(pacer).interval_ns, ready_ns = now_ns + cutoff_of(pacer);
+	int64_t ahead = pacer->live + pacer->live_count - live, aim_ns = live->aim_ns;
+
+	if (ready_ns - HOPELESS_NS > aim_ns &&
+	    (now_ns > aim_ns || usual_need_ns(pacer) > interval_ns))
+		aim_ns = ps_grid_ceil(grid, ready_ns);
+	if (live > pacer->live && !live[-1].unjudged)
+		aim_ns = MAX(aim_ns, aim_of(live - 1) + (int64_t)grid->period_ns);
+	if (ps_grid_snap(grid, aim_ns) <= ps_grid_snap(grid, live->aim_ns))
+		return;
+	live->aim_ns = ps_grid_snap(grid, aim_ns);
+	pacer->last_deadline_ns =
+		MAX(pacer->last_deadline_ns, live->aim_ns + (ahead - 1) * interval_ns);
+	pacer->next_due_ns = MAX(pacer->next_due_ns, live->aim_ns + ahead * interval_ns);
+}
+
+int ps_pacer_rendered(struct ps_pacer *pacer, uint64_t token_id, int64_t now_ns)
 {
 	int place = find(pacer, token_id);
 	struct ps_live *live = &pacer->live[MAX(place, 0)];
 
+	if (place < 0 || is_presented(pacer, place))
+		return -EINVAL;
+	if (live->rendered_ns)
+		return 0;
+	live->rendered_ns = now_ns;
+	if (!holds_frames(pacer) || pacer->adrift || live->unjudged)
+		return 0;
+	live->aim_ns = live->token.deadline_ns;
+	if (pacer->latch && pacer->settings.max_period && pacer->next_due_ns)
+		aim_again(pacer, live, now_ns);
+	return 0;
+}
+
+/* Nothing will tell of this frame, so a change of settings takes effect now. */
+static void let_go(struct ps_pacer *pacer, struct ps_live *live)
+{
+	int64_t interval_ns = pacing_of(pacer).interval_ns;
+
+	apply(pacer, &live->settings, live->version);
+	if (pacer->next_due_ns)
+		pacer->next_due_ns += pacing_of(pacer).interval_ns - interval_ns;
+	retire(pacer, live, PRESENTSTAT_TOKEN_UNSYNCED);
+}
+
+void ps_pacer_presented(struct ps_pacer *pacer, uint64_t token_id, bool immediate, int64_t now_ns)
+{
+	struct ps_live *live = &pacer->live[MAX(find(pacer, token_id), 0)];
+
+	ps_pacer_rendered(pacer, token_id, now_ns);
 	live->token.submit_ns = now_ns;
-	live->token.margin_ns = live->token.deadline_ns - now_ns;
+	live->token.margin_ns = live->token.deadline_ns - live->rendered_ns;
 	live->token.flags |= PRESENTSTAT_TOKEN_SUBMITTED;
 	live->settings = pacer->wanted;
 	live->version = pacer->wanted_version;
+	if (immediate)
+		live->aim_ns = 0;
+	if (pacer->adrift)
+		let_go(pacer, live);
+}
+
+void ps_pacer_dropped(struct ps_pacer *pacer, uint64_t token_id)
+{
+	int place = find(pacer, token_id);
+
+	if (place >= 0)
+		retire(pacer, &pacer->live[place], PRESENTSTAT_TOKEN_DISCARDED);
 }
 
 int64_t ps_pacer_hold_time(const struct ps_pacer *pacer, uint64_t token_id)
 {
 	int place = find(pacer, token_id);
 
-	return place >= 0 && holds_frames(pacer) ? pacer->live[place].token.deadline_ns : 0;
+	return place >= 0 && !pacer->live[place].unjudged ? pacer->live[place].aim_ns : 0;
 }
 
 /* Waiting for a flip that was reported late is not the scheduler's doing either. */
@@ -321,13 +488,13 @@ static void weigh(struct ps_pacer *pacer, const struct ps_live *live, int64_t re
 		  int64_t work_ns, bool late)
 {
 	const struct presentstat_token *token = &live->token;
-	int64_t caller_ns = token->submit_ns - MAX(token->begin_ns, pacer->presented_ns);
-	int64_t gpu_ns = rendered_ns - MAX(token->submit_ns, pacer->rendered_ns);
+	int64_t caller_ns = live->rendered_ns - MAX(token->begin_ns, pacer->presented_ns);
+	int64_t gpu_ns = rendered_ns - MAX(live->rendered_ns, pacer->rendered_ns);
 	int64_t alone_ns = (work_ns + cutoff_of(pacer)) / pacer->settings.max_period;
 
 	ps_load_add(&pacer->load, MAX(MAX(caller_ns, gpu_ns), alone_ns),
 		    pacing_of(pacer).interval_ns, late || live->skipped);
-	pacer->presented_ns = token->submit_ns;
+	pacer->presented_ns = live->rendered_ns;
 	pacer->rendered_ns = rendered_ns;
 }
 
@@ -337,7 +504,7 @@ static void learn(struct ps_pacer *pacer, const struct ps_live *live, int64_t co
 {
 	const struct presentstat_token *token = &live->token;
 	int64_t woken_ns = wake_latency(pacer, token);
-	int64_t rendered_ns = MAX(token->submit_ns, flip->ready_ns);
+	int64_t rendered_ns = MAX(live->rendered_ns, flip->ready_ns);
 	int64_t committed_ns = MAX(commit_ns, flip->ready_ns);
 	int64_t programmed_ns = MAX(committed_ns, flip->programmed_ns), work_ns;
 
@@ -352,19 +519,46 @@ static void learn(struct ps_pacer *pacer, const struct ps_live *live, int64_t co
 }
 
 /* Without vblanks to wait for, a frame can be late by less than half of a refresh. */
-static bool is_late(const struct ps_grid *grid, int64_t due_ns, int64_t ready_ns, int64_t slot_ns)
+static enum ps_arrival arrival_of(const struct ps_grid *grid, int64_t due_ns, int64_t ready_ns,
+				  int64_t slot_ns)
 {
-	return slot_ns > due_ns + (int64_t)(grid->period_ns / 2) ||
-	       (grid->kind != PRESENTSTAT_GRID_VBLANK && ready_ns > due_ns);
+	int64_t half_ns = (int64_t)(grid->period_ns / 2);
+
+	if (slot_ns > due_ns + half_ns ||
+	    (grid->kind != PRESENTSTAT_GRID_VBLANK && ready_ns > due_ns))
+		return PS_LATE;
+	/* A variable display shows a frame that is not held at any time. */
+	return slot_ns < due_ns - (grid->kind == PRESENTSTAT_GRID_VARIABLE ? 0 : half_ns) ?
+		       PS_EARLY :
+		       PS_ON_TIME;
+}
+
+/* A variable display that was busy with a refresh of its own may still have time for the next. */
+static bool keeps_cadence(const struct ps_pacer *pacer, int64_t due_ns, int64_t ready_ns,
+			  int64_t slot_ns)
+{
+	return pacer->grid->kind == PRESENTSTAT_GRID_VARIABLE && ready_ns <= due_ns &&
+	       slot_ns + pacer->grid->period_ns <= due_ns + pacing_of(pacer).interval_ns;
+}
+
+/* The frames behind a late one are as late, and a compositor cannot wait until we see that. */
+static void push_back(struct ps_pacer *pacer, int64_t slot_ns)
+{
+	for (struct ps_live *live = pacer->live; live < pacer->live + pacer->live_count; live++) {
+		slot_ns = MAX(aim_of(live), slot_ns + (int64_t)pacer->grid->period_ns);
+		live->aim_ns = live->aim_ns ? slot_ns : 0;
+	}
 }
 
 void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 		      const struct ps_flip *flip, int64_t slot_ns)
 {
 	struct ps_live *live = pacer->live;
-	int64_t ready_ns = MAX(live->token.submit_ns, flip->ready_ns);
-	int64_t due_ns = live->token.deadline_ns, interval_ns;
-	bool late, early, changed;
+	int64_t ready_ns = MAX(live->rendered_ns, flip->ready_ns), interval_ns;
+	int64_t due_ns = live->unjudged ? slot_ns : live->token.deadline_ns;
+	int64_t aim_ns = live->unjudged ? slot_ns : aim_of(live);
+	enum ps_arrival arrival;
+	bool unjudged = live->unjudged, missed, changed;
 
 	if (find(pacer, queued->token_id) != 0)
 		return;
@@ -372,38 +566,34 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 		retire(pacer, live, PRESENTSTAT_TOKEN_DISCARDED);
 		return;
 	}
-	if (live->unjudged)
-		due_ns = slot_ns;
-
-	late = is_late(pacer->grid, due_ns, ready_ns, slot_ns);
-	/* A variable display shows a frame that is not held at any time. */
-	early = pacer->grid->kind == PRESENTSTAT_GRID_VARIABLE ?
-			slot_ns < due_ns :
-			slot_ns < due_ns - (int64_t)(pacer->grid->period_ns / 2);
+	missed = arrival_of(pacer->grid, due_ns, ready_ns, slot_ns) == PS_LATE ||
+		 (ready_ns > live->token.deadline_ns && live->unjudged &&
+		  !(live->token.flags & PRESENTSTAT_TOKEN_UNSYNCED));
+	arrival = arrival_of(pacer->grid, aim_ns, ready_ns, slot_ns);
 	changed = live->version > pacer->version;
 	interval_ns = pacing_of(pacer).interval_ns;
 	if (pacer->settings.max_period)
-		learn(pacer, live, queued->commit_ns, flip, late);
-	if (pacer->latch && !live->unjudged && (late || holds_frames(pacer)) &&
+		learn(pacer, live, queued->commit_ns, flip, missed);
+	if (pacer->latch && !live->unjudged && (arrival == PS_LATE || live->aim_ns) &&
 	    pacer->grid->kind == PRESENTSTAT_GRID_VBLANK)
-		ps_latch_add(pacer->latch,
-			     late  ? PS_LATE :
-			     early ? PS_EARLY :
-				     PS_ON_TIME,
-			     due_ns - queued->commit_ns, (int64_t)pacer->grid->period_ns,
-			     pacer->settings.miss_rate);
+		ps_latch_add(pacer->latch, arrival, aim_ns - queued->commit_ns,
+			     (int64_t)pacer->grid->period_ns, pacer->settings.miss_rate);
+	if (arrival == PS_LATE && keeps_cadence(pacer, aim_ns, ready_ns, slot_ns))
+		arrival = PS_ON_TIME;
 	/* The next frame's deadline was set for the old interval. */
-	if (!late && !changed && pacer->next_due_ns)
+	if (arrival != PS_LATE && !changed && pacer->next_due_ns)
 		pacer->next_due_ns += pacing_of(pacer).interval_ns - interval_ns;
-	changed |= live->unjudged;
+	changed |= unjudged;
 	if (changed)
 		apply(pacer, &live->settings, live->version);
 
 	live->token.display_ns = flip->display_ns;
 	live->token.margin_ns = due_ns - ready_ns;
-	retire(pacer, live, PRESENTSTAT_TOKEN_SHOWN | (late ? PRESENTSTAT_TOKEN_MISSED : 0));
-	if (late || changed || (early && !holds_frames(pacer)))
-		restart(pacer, slot_ns);
+	retire(pacer, live, PRESENTSTAT_TOKEN_SHOWN | (missed ? PRESENTSTAT_TOKEN_MISSED : 0));
+	if (arrival == PS_LATE && pacer->latch && pacer->settings.max_period)
+		push_back(pacer, slot_ns);
+	if (arrival == PS_LATE || changed || (arrival == PS_EARLY && !holds_frames(pacer)))
+		restart(pacer, slot_ns, unjudged ? 1 : PRESENTSTAT_MAX_PERIOD);
 }
 
 void ps_pacer_regrid(struct ps_pacer *pacer)
@@ -411,6 +601,15 @@ void ps_pacer_regrid(struct ps_pacer *pacer)
 	for (unsigned int i = 0; i < pacer->live_count; i++)
 		pacer->live[i].unjudged = true;
 	pacer->next_due_ns = 0;
+}
+
+void ps_pacer_set_adrift(struct ps_pacer *pacer, bool adrift)
+{
+	if (pacer->adrift && !adrift)
+		ps_pacer_regrid(pacer);
+	pacer->adrift = adrift;
+	while (adrift && pacer->live_count && is_presented(pacer, 0))
+		let_go(pacer, pacer->live);
 }
 
 void ps_pacer_give_up_presented(struct ps_pacer *pacer)

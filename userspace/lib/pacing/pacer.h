@@ -18,6 +18,8 @@ struct ps_live {
 	/* The settings that were asked for when it was presented; they hold from its flip. */
 	struct ps_settings settings;
 	uint64_t version;
+	/* When it was rendered, or 0; and the refresh that it is held for, or 0. */
+	int64_t rendered_ns, aim_ns;
 	/* An origin went by since the one before it. */
 	bool skipped;
 	/* Its deadline was on a grid that has since turned out to be wrong. */
@@ -30,6 +32,8 @@ struct ps_pacer {
 	struct ps_latch *latch;
 	/* It gives origins only. */
 	bool observer;
+	/* No frames are being seen, so origins follow a timer and a token ends at its present. */
+	bool adrift;
 	bool scheduled;
 	/* In force, and as last asked for. Each change has a higher version. */
 	struct ps_settings settings;
@@ -37,13 +41,20 @@ struct ps_pacer {
 	uint64_t version;
 	uint64_t wanted_version;
 
-	/* 0 until the first origin is worked out. */
+	/* 0 until the first origin is worked out. For a rate that is kept on average, off the grid.
+	 */
 	int64_t next_due_ns;
+	/* The refresh that was chosen for it, if that was for this value of it. */
+	int64_t chosen_ns, chosen_for_ns;
+	/* Of the last token; after a miss, the refresh that its frame has instead. */
+	int64_t last_origin_ns, last_deadline_ns;
 	uint64_t last_id;
 	struct ps_live live[PRESENTSTAT_MAX_PERIOD];
 	unsigned int live_count;
 	struct presentstat_token history[PRESENTSTAT_TOKEN_HISTORY];
 	bool skipped;
+	/* For each new token, from whoever knows more. */
+	uint32_t more_flags;
 	struct ps_lead lead;
 	struct ps_load load;
 	/* When the last frame shown had been presented, and rendered. */
@@ -53,8 +64,7 @@ struct ps_pacer {
 void ps_pacer_init(struct ps_pacer *pacer, const struct ps_grid *grid, bool observer);
 
 /* These behave as their namesakes in presentstat-pacer.h. */
-int ps_pacer_set_interval(struct ps_pacer *pacer, uint32_t length_us, uint32_t period,
-			  uint32_t flags);
+int ps_pacer_set_interval(struct ps_pacer *pacer, uint32_t length, uint32_t period, uint32_t flags);
 int ps_pacer_schedule_origin(struct ps_pacer *pacer, uint32_t offset_us);
 int ps_pacer_schedule_auto(struct ps_pacer *pacer, double miss_rate, uint32_t max_period);
 int ps_pacer_get_pacing(const struct ps_pacer *pacer, struct presentstat_pacing *pacing);
@@ -72,13 +82,21 @@ uint64_t ps_pacer_awaited_token(struct ps_pacer *pacer, int64_t now_ns);
 /* The rest is for whoever presents the frames. */
 /* The oldest token that is neither presented nor discarded, or 0. */
 uint64_t ps_pacer_next_token(const struct ps_pacer *pacer);
-void ps_pacer_presented(struct ps_pacer *pacer, uint64_t token_id, int64_t now_ns);
+bool ps_pacer_is_surplus(const struct ps_pacer *pacer, uint64_t token_id);
+/* Optional, before the present. Returns 0, or -EINVAL unless the token is live and not presented.
+ */
+int ps_pacer_rendered(struct ps_pacer *pacer, uint64_t token_id, int64_t now_ns);
+/* An @immediate frame is not held. */
+void ps_pacer_presented(struct ps_pacer *pacer, uint64_t token_id, bool immediate, int64_t now_ns);
+/* Its frame was presented, but will not be committed. */
+void ps_pacer_dropped(struct ps_pacer *pacer, uint64_t token_id);
 /* The time before which that frame must not be shown, or 0. */
 int64_t ps_pacer_hold_time(const struct ps_pacer *pacer, uint64_t token_id);
 void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 		      const struct ps_flip *flip, int64_t slot_ns);
 /* The grid is another from here on, and frames on their way are judged by none. */
 void ps_pacer_regrid(struct ps_pacer *pacer);
+void ps_pacer_set_adrift(struct ps_pacer *pacer, bool adrift);
 void ps_pacer_flush(struct ps_pacer *pacer);
 void ps_pacer_give_up_presented(struct ps_pacer *pacer);
 

@@ -4,6 +4,17 @@
 
 #include "pacing/queue.h"
 
+#define DEFAULT_LENGTH 3
+
+int ps_queue_length(const struct presentstat_queue_config *config)
+{
+	if (config->length > PRESENTSTAT_QUEUE_MAX_LENGTH ||
+	    (config->flags & ~PRESENTSTAT_QUEUE_THREAD) || config->padding[0] ||
+	    config->padding[1] || config->padding[2] || config->padding[3])
+		return -EINVAL;
+	return config->length ?: DEFAULT_LENGTH;
+}
+
 static bool replaces(const struct ps_queue *queue, const struct presentstat_frame *frame)
 {
 	return (frame->flags & (PRESENTSTAT_FRAME_REPLACE | PRESENTSTAT_FRAME_UNSYNCED)) &&
@@ -17,7 +28,7 @@ static bool is_valid(const struct presentstat_frame *frame, bool paced)
 	    (frame->time_ns && frame->flags != PRESENTSTAT_FRAME_TIMED))
 		return false;
 	if (paced)
-		return !frame->flags;
+		return !(frame->flags & ~PRESENTSTAT_FRAME_IMMEDIATE);
 	if (frame->flags == PRESENTSTAT_FRAME_TIMED)
 		return frame->time_ns > 0 && frame->time_ns <= PS_LATEST_NS;
 	if (frame->flags == PRESENTSTAT_FRAME_UNSYNCED)
@@ -62,11 +73,17 @@ static void drop(struct ps_queue *queue, const struct ps_queued *queued,
 	hand_back(queue, release_of(&queued->frame, outcome), queued->frame.in_fence_fd);
 }
 
-static void remove_first(struct ps_queue *queue)
+static void take_out(struct ps_queue *queue, unsigned int place)
 {
-	memmove(queue->waiting, queue->waiting + 1,
-		--queue->waiting_count * sizeof(*queue->waiting));
-	queue->committed = false;
+	memmove(queue->waiting + place, queue->waiting + place + 1,
+		(--queue->waiting_count - place) * sizeof(*queue->waiting));
+	queue->committed -= place < queue->committed;
+}
+
+void ps_queue_skip(struct ps_queue *queue, const struct presentstat_frame *frame)
+{
+	drop(queue, &(struct ps_queued){ .frame = *frame }, PRESENTSTAT_OUTCOME_SUPERSEDED);
+	queue->submitted_id = frame->id;
 }
 
 void ps_queue_add(struct ps_queue *queue, const struct ps_queued *queued)
@@ -80,25 +97,42 @@ void ps_queue_add(struct ps_queue *queue, const struct ps_queued *queued)
 
 const struct ps_queued *ps_queue_next(const struct ps_queue *queue)
 {
-	return queue->waiting_count && !queue->committed ? queue->waiting : NULL;
+	return queue->waiting_count > queue->committed ? queue->waiting + queue->committed : NULL;
+}
+
+const struct ps_queued *ps_queue_rival(const struct ps_queue *queue)
+{
+	const struct ps_queued *next = queue->waiting + queue->committed;
+
+	return queue->waiting_count > queue->committed + 1 &&
+			       (next[0].frame.flags & next[1].frame.flags &
+				PRESENTSTAT_FRAME_TIMED) ?
+		       next + 1 :
+		       NULL;
 }
 
 bool ps_queue_take_turn(struct ps_queue *queue, int64_t now_ns, bool overtaken,
 			struct presentstat_frame *frame)
 {
-	struct ps_queued *first = queue->waiting;
+	struct ps_queued *next = queue->waiting + queue->committed;
 
-	if (overtaken ||
-	    ((first->frame.flags & PRESENTSTAT_FRAME_IMMEDIATE) && queue->waiting_count > 1)) {
-		drop(queue, first, PRESENTSTAT_OUTCOME_SUPERSEDED);
-		remove_first(queue);
+	if (overtaken || ((next->frame.flags & PRESENTSTAT_FRAME_IMMEDIATE) &&
+			  queue->waiting_count > queue->committed + 1)) {
+		drop(queue, next, PRESENTSTAT_OUTCOME_SUPERSEDED);
+		take_out(queue, queue->committed);
 		return false;
 	}
-	*frame = first->frame;
-	first->frame.in_fence_fd = -1;
-	first->commit_ns = now_ns;
-	queue->committed = true;
+	*frame = next->frame;
+	next->frame.in_fence_fd = -1;
+	next->commit_ns = now_ns;
+	queue->committed++;
 	return true;
+}
+
+void ps_queue_discarded(struct ps_queue *queue)
+{
+	drop(queue, queue->waiting, PRESENTSTAT_OUTCOME_SUPERSEDED);
+	take_out(queue, 0);
 }
 
 static void leave_screen(struct ps_queue *queue)
@@ -112,8 +146,7 @@ void ps_queue_flipped(struct ps_queue *queue, const struct ps_flip *flip, int64_
 		      double period_ns)
 {
 	const struct ps_queued *first = queue->waiting;
-	bool claims_none = first->token_id || (first->frame.flags & ~PRESENTSTAT_FRAME_REPLACE);
-	uint32_t refreshes = claims_none ? 1 : first->frame.sync_interval;
+	uint32_t refreshes = ps_queued_refreshes(first);
 
 	/* DRM has taken the buffer for scanout, whatever was seen of that. */
 	leave_screen(queue);
@@ -130,7 +163,16 @@ void ps_queue_flipped(struct ps_queue *queue, const struct ps_flip *flip, int64_
 		queue->free_ns = slot_ns + (int64_t)(refreshes * period_ns);
 		queue->free_at_once = refreshes == 1;
 	}
-	remove_first(queue);
+	take_out(queue, 0);
+}
+
+void ps_queue_forget_tokens(struct ps_queue *queue)
+{
+	for (unsigned int i = 0; i < queue->waiting_count; i++) {
+		if (queue->waiting[i].token_id)
+			queue->waiting[i].frame.sync_interval = 1;
+		queue->waiting[i].token_id = 0;
+	}
 }
 
 void ps_queue_flush(struct ps_queue *queue, bool refused)
@@ -140,7 +182,7 @@ void ps_queue_flush(struct ps_queue *queue, bool refused)
 		drop(queue, queue->waiting,
 		     queue->committed && !refused ? PRESENTSTAT_OUTCOME_UNOBSERVED :
 						    PRESENTSTAT_OUTCOME_FLUSHED);
-		remove_first(queue);
+		take_out(queue, 0);
 	}
 }
 

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* Presenting at once, at a time, or by the calls of presentstat-pacer.h. */
+/* The calls of presentstat-pacer.h in a window. */
 #include <errno.h>
-#include <sys/timerfd.h>
-#include <unistd.h>
+#include <sys/param.h>
 
+#include "wayland/feed.h"
+#include "wayland/present.h"
 #include "wayland/wait.h"
+
+/* A pacer that keeps ticking waits this long for a frame that is due, and no more. */
+#define PATIENCE_NS (NS_PER_S / 20)
 
 struct origin_wait {
 	struct presentstat_token *token;
@@ -26,9 +30,9 @@ static void destroy(struct presentstat_pacer *pacer)
 
 	for (uint64_t position = window->settled; position < window->presented; position++)
 		ps_frame_at(window, position)->token_id = 0;
-	if (window->pacer.loop_fd >= 0)
-		close(window->pacer.loop_fd);
-	window->pacer = (struct ps_window_pacer){ .loop_fd = -1 };
+	if (window->queue)
+		ps_queue_forget_tokens(&window->queue->frames);
+	window->pacer = (struct ps_window_pacer){ 0 };
 	ps_leave(window, 0);
 }
 
@@ -72,6 +76,24 @@ static int get_pacing(struct presentstat_pacer *pacer, struct presentstat_pacing
 	return ps_leave(window, ps_pacer_get_pacing(&window->pacer.machine, pacing));
 }
 
+/* Sets the pacer adrift if its oldest frame is overdue. Returns when to look at that again. */
+static int64_t keep_ticking(struct presentstat_window *window)
+{
+	struct ps_pacer *machine = &window->pacer.machine;
+	const struct presentstat_token *oldest = &machine->live->token;
+	int64_t limit_ns = MAX(oldest->deadline_ns, oldest->submit_ns) + PATIENCE_NS;
+
+	if (!machine->more_flags && ps_is_hidden(window, window->unshown_ns))
+		machine->more_flags = PRESENTSTAT_TOKEN_HIDDEN;
+	if (!machine->live_count || !(oldest->flags & PRESENTSTAT_TOKEN_SUBMITTED))
+		return PS_NEVER;
+	if (window->now_ns < limit_ns)
+		return limit_ns;
+	ps_feed_give_up(window);
+	ps_pacer_set_adrift(machine, true);
+	return PS_NEVER;
+}
+
 static int try_origin(struct presentstat_window *window, void *data, int64_t *again_ns)
 {
 	struct ps_pacer *machine = &window->pacer.machine;
@@ -81,15 +103,20 @@ static int try_origin(struct presentstat_window *window, void *data, int64_t *ag
 	/* Then the wait gives that instead. */
 	if (window->fault || window->display_news)
 		return -EAGAIN;
+	if (window->flags & PRESENTSTAT_WINDOW_KEEP_TICKING)
+		*again_ns = keep_ticking(window);
 	err = ps_pacer_take_origin(machine, window->now_ns, wait->token);
 	if (err != -EAGAIN)
 		return err;
-	*again_ns = ps_pacer_origin_time(machine, window->now_ns);
-	if (wait->since_ns && ps_pacer_awaited_token(machine, window->now_ns) &&
-	    ps_is_deadlock(PS_NEED_PRESENT, &window->pacer.presenters, false, wait->since_ns,
-			   window->now_ns))
-		return -EDEADLK;
-	return -EAGAIN;
+	*again_ns = MIN(*again_ns, ps_pacer_origin_time(machine, window->now_ns));
+	return ps_pacer_awaited_token(machine, window->now_ns) ?
+		       ps_need_present(window, wait->since_ns) :
+		       -EAGAIN;
+}
+
+static bool passes(int err)
+{
+	return err == -ENOMEDIUM || err == -ENOLINK || err == -ESTALE || err == -ENODEV;
 }
 
 static int wait_origin(struct presentstat_pacer *pacer, int64_t timeout_ns,
@@ -97,58 +124,12 @@ static int wait_origin(struct presentstat_pacer *pacer, int64_t timeout_ns,
 {
 	struct presentstat_window *window = enter(pacer);
 	struct origin_wait wait = { token, timeout_ns == PRESENTSTAT_FOREVER ? window->now_ns : 0 };
+	int64_t end_ns = window->now_ns + MIN(timeout_ns, PS_LATEST_NS);
+	int err = ps_wait(window, timeout_ns, try_origin, &wait);
 
-	return ps_leave(window, ps_wait(window, timeout_ns, try_origin, &wait));
-}
-
-static int present_token(struct presentstat_window *window, uint64_t token_id, uint64_t id)
-{
-	struct ps_pacer *machine = &window->pacer.machine;
-	int64_t due_ns = ps_pacer_hold_time(machine, token_id);
-	int err;
-
-	ps_presenters_add(&window->pacer.presenters, window->now_ns);
-	if (!token_id || token_id != ps_pacer_next_token(machine) || id <= ps_last_id(window))
-		return -EINVAL;
-	ps_pacer_presented(machine, token_id, window->now_ns);
-	err = due_ns && !window->grid.guessed ? ps_hold(window, due_ns) : window->fault;
-	err = err ?: ps_ask(window, id, token_id, 0);
-	if (err)
-		ps_pacer_give_up_presented(machine);
-	return err;
-}
-
-/* A caller that only presents must not leave answers to pile up, so each present takes them in. */
-int presentstat_window_present(struct presentstat_window *window, uint64_t id)
-{
-	uint64_t token_id;
-	int err;
-
-	ps_enter(window);
-	err = ps_advance(window);
-	token_id = ps_pacer_next_token(&window->pacer.machine);
-	if (!id || id < ps_last_id(window))
-		err = -EINVAL;
-	else if (!err && token_id && id != ps_last_id(window))
-		err = present_token(window, token_id, id);
-	else if (!err)
-		err = ps_ask(window, id, 0, 0);
+	while (passes(err) && !window->fault && (window->flags & PRESENTSTAT_WINDOW_KEEP_TICKING))
+		err = ps_wait(window, MAX(end_ns - window->now_ns, 0), try_origin, &wait);
 	return ps_leave(window, err);
-}
-
-int presentstat_window_present_at(struct presentstat_window *window, uint64_t id, int64_t time_ns)
-{
-	int err;
-
-	ps_enter(window);
-	if (id <= ps_last_id(window) || time_ns <= 0 || time_ns > PS_LATEST_NS)
-		return ps_leave(window, -EINVAL);
-	err = ps_advance(window) ?: ps_hold(window, time_ns);
-	return ps_leave(
-		window,
-		err   ?:
-			ps_ask(window, id, 0,
-			       window->grid.guessed ? 0 : ps_grid_snap(&window->grid, time_ns)));
 }
 
 static int present(struct presentstat_pacer *pacer, uint64_t token_id,
@@ -156,17 +137,15 @@ static int present(struct presentstat_pacer *pacer, uint64_t token_id,
 {
 	struct presentstat_window *window = enter(pacer);
 
-	return ps_leave(window, timeout_ns < 0 ?
-					-EINVAL :
-					present_token(window, token_id,
-						      frame ? frame->id : ps_last_id(window) + 1));
+	return ps_leave(window,
+			token_id ? ps_present_frame(window, frame, token_id, timeout_ns) : -EINVAL);
 }
 
 static int discard(struct presentstat_pacer *pacer, uint64_t token_id)
 {
 	struct presentstat_window *window = enter(pacer);
 
-	ps_presenters_add(&window->pacer.presenters, window->now_ns);
+	ps_presenters_add(&window->presenters, window->now_ns);
 	return ps_leave(window, ps_pacer_discard(&window->pacer.machine, token_id));
 }
 
@@ -181,11 +160,8 @@ static int get_token(struct presentstat_pacer *pacer, uint64_t token_id,
 static int get_fd(const struct presentstat_pacer *pacer)
 {
 	struct presentstat_window *window = enter((struct presentstat_pacer *)pacer);
-	int *fd = &window->pacer.loop_fd;
 
-	if (*fd < 0)
-		*fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
-	return ps_leave(window, *fd < 0 ? -errno : *fd);
+	return ps_leave(window, ps_loop_fd(window));
 }
 
 int presentstat_pacer_create_window(struct presentstat_window *window,
@@ -212,7 +188,7 @@ int presentstat_pacer_create_window(struct presentstat_window *window,
 	own->exists = true;
 	presentstat_private_pacer_init(&own->base, &calls);
 	own->window = window;
-	own->presenters.thread = pthread_self();
+	window->presenters = (struct ps_presenters){ .thread = pthread_self() };
 	ps_pacer_init(&own->machine, &window->grid, false);
 	own->machine.latch = &window->latch;
 	*pacer = &own->base;

@@ -3,12 +3,13 @@
 #include <errno.h>
 #include <sys/param.h>
 
+#include "wayland/place.h"
 #include "wayland/wait.h"
 
 /* Of the display's own statistics, only its state and its latest vblank stay. */
 static void describe_frames(struct presentstat_window *window, struct presentstat_stats *stats)
 {
-	bool is_open = window->settled < window->presented;
+	const struct ps_queue *queue = window->queue ? &window->queue->frames : NULL;
 
 	stats->epoch = window->place.epoch + 1;
 	stats->now_ns = MAX(stats->now_ns, window->now_ns);
@@ -20,12 +21,16 @@ static void describe_frames(struct presentstat_window *window, struct presentsta
 	stats->cursor_moves = 0;
 	stats->open_commits = window->presented - window->settled;
 	stats->oldest_open_ns =
-		is_open ? ps_frame_at(window, window->settled)->facts.present_ns : 0;
+		stats->open_commits ? ps_frame_at(window, window->settled)->facts.present_ns : 0;
+	if (queue && queue->waiting_count) {
+		stats->open_commits += queue->waiting_count - queue->committed;
+		stats->oldest_open_ns = queue->waiting->queued_ns;
+	}
 	stats->flags &= ~PRESENTSTAT_STATS_SOFTWARE_TIME;
 	stats->valid = (stats->valid & PRESENTSTAT_STATS_PERIOD) |
 		       (window->place.counted ? PRESENTSTAT_STATS_PRESENT_REFRESH : 0) |
 		       (window->shown.id ? PRESENTSTAT_STATS_PRESENT_TIME : 0) |
-		       (is_open ? PRESENTSTAT_STATS_OLDEST_OPEN : 0);
+		       (stats->open_commits ? PRESENTSTAT_STATS_OLDEST_OPEN : 0);
 }
 
 /* Without DRM's counts, the last frame shown is also the latest vblank that is known of. */
@@ -40,7 +45,11 @@ static uint32_t estimate_counts(const struct presentstat_window *window,
 	stats->sync_ns = window->place.time_ns;
 	stats->period_ns = ps_nearest(window->grid.mode_period_ns);
 	stats->valid |= PRESENTSTAT_STATS_PERIOD;
-	return PRESENTSTAT_SAMPLE_ESTIMATED;
+	/* The compositor has a quarter of a period to tell of the next one. */
+	return PRESENTSTAT_SAMPLE_ESTIMATED |
+	       (stats->now_ns - stats->sync_ns > window->grid.period_ns * 5 / 4 ?
+			PRESENTSTAT_SAMPLE_STALE :
+			0);
 }
 
 int presentstat_window_get_sample(struct presentstat_window *window,
@@ -71,12 +80,23 @@ struct present_wait {
 	struct presentstat_window_frame *frame;
 };
 
+static bool awaits_commit(const struct ps_window_queue *queue, uint64_t id)
+{
+	for (unsigned int i = queue->frames.committed; i < queue->frames.waiting_count; i++) {
+		if (queue->frames.waiting[i].frame.id == id)
+			return true;
+	}
+	return false;
+}
+
 static int try_present(struct presentstat_window *window, void *data, int64_t *again_ns)
 {
 	uint64_t kept = MIN(window->presented, PRESENTSTAT_WINDOW_HISTORY);
 	const struct present_wait *wait = data;
 
 	(void)again_ns;
+	if (window->queue && awaits_commit(window->queue, wait->id))
+		return -EAGAIN;
 	for (uint64_t ago = 1; ago <= kept; ago++) {
 		const struct presentstat_window_frame *facts =
 			&ps_frame_at(window, window->presented - ago)->facts;

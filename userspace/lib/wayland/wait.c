@@ -3,8 +3,11 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/param.h>
-#include <sys/timerfd.h>
 
+#include "os.h"
+#include "wayland/feed.h"
+#include "wayland/frames.h"
+#include "wayland/place.h"
 #include "wayland/wait.h"
 
 /* A frame with no answer after this long may be hidden, so the compositor is asked if it runs. */
@@ -13,53 +16,75 @@
 #define HIDDEN_AFTER_PONG_NS (NS_PER_S / 4)
 /* Nothing on the connection says that a display has gone. */
 #define LOOK_EVERY_NS (NS_PER_S / 20)
-/* A pacer's fd does not see the connection, so it fires this often a period while a flip is due. */
+/* The loop's fd does not see the connection, so it fires this often a period while a flip is due.
+ */
 #define LOOKS_PER_PERIOD 16
 
-static void set_timer(int fd, int64_t time_ns)
+/* When to look for news from the compositor that has been expected since @due_ns. */
+static int64_t look_time(const struct presentstat_window *window, int64_t due_ns)
 {
-	struct itimerspec timer = { .it_value = timespec_of(
-					    time_ns == PS_NEVER ? 0 : MAX(time_ns, 1)) };
-
-	timerfd_settime(fd, TFD_TIMER_ABSTIME, &timer, NULL);
-}
-
-/* For the caller's event loop. */
-static int64_t next_look_ns(struct presentstat_window *window)
-{
-	struct ps_pacer *machine = &window->pacer.machine;
-	int64_t origin_ns = ps_pacer_origin_time(machine, window->now_ns);
-	const struct presentstat_token *token = &machine->live->token;
-	int64_t due_ns;
-
-	if (window->fault)
-		return window->now_ns;
-	if (origin_ns != PS_NEVER || !machine->live_count ||
-	    !(token->flags & PRESENTSTAT_TOKEN_SUBMITTED))
-		return origin_ns;
-	due_ns = ps_pacer_hold_time(machine, token->id) ?:
-			 ps_grid_ceil(&window->grid, token->submit_ns);
 	if (window->now_ns - due_ns > LOOK_EVERY_NS)
 		return window->now_ns + LOOK_EVERY_NS / 4;
 	return MAX(due_ns, window->now_ns + (int64_t)window->grid.period_ns / LOOKS_PER_PERIOD);
 }
 
+static int64_t pacer_look_time(struct presentstat_window *window)
+{
+	struct ps_pacer *machine = &window->pacer.machine;
+	int64_t origin_ns = ps_pacer_origin_time(machine, window->now_ns);
+	const struct presentstat_token *token = &machine->live->token;
+
+	if (origin_ns != PS_NEVER || !machine->live_count ||
+	    !(token->flags & PRESENTSTAT_TOKEN_SUBMITTED))
+		return origin_ns;
+	return look_time(window, ps_pacer_hold_time(machine, token->id) ?:
+					 ps_grid_ceil(&window->grid, token->submit_ns));
+}
+
+static int64_t queue_look_time(struct presentstat_window *window)
+{
+	const struct ps_queue *frames = window->queue ? &window->queue->frames : NULL;
+	const struct ps_frame *first = ps_frame_at(window, window->settled);
+	int64_t commit_ns = ps_feed_time(window), since_ns;
+
+	if (!frames || !frames->committed || window->queue->threaded)
+		return frames && !window->queue->threaded ? commit_ns : PS_NEVER;
+	since_ns = MAX(first->facts.present_ns, window->shown.display_ns);
+	/* A frame that waits for a callback must not wait for the flip too. */
+	if (commit_ns != PS_NEVER || !ps_queue_next(frames))
+		since_ns = MAX(ps_grid_ceil(&window->grid, since_ns + 1), first->due_ns);
+	return MIN(commit_ns, look_time(window, since_ns));
+}
+
 void ps_enter(struct presentstat_window *window)
 {
+	struct ps_frame *last;
+
 	pthread_mutex_lock(&window->lock);
 	window->now_ns = presentstat_now_ns();
+	last = ps_frame_at(window, window->presented - 1);
+	last->committed_ns = last->committed_ns ?: window->now_ns;
 }
 
 int ps_leave(struct presentstat_window *window, int result)
 {
-	if (window->pacer.loop_fd >= 0)
-		set_timer(window->pacer.loop_fd, next_look_ns(window));
+	if (window->loop_fd >= 0)
+		ps_set_timer(window->loop_fd,
+			     window->fault ? window->now_ns :
+					     MIN(pacer_look_time(window), queue_look_time(window)));
 	/* Another thread's wait may depend on what this call has done. */
 	if (window->reading)
 		eventfd_write(window->wake_fd, 1);
 	pthread_cond_broadcast(&window->changed);
 	pthread_mutex_unlock(&window->lock);
 	return result;
+}
+
+int ps_loop_fd(struct presentstat_window *window)
+{
+	if (window->loop_fd < 0)
+		window->loop_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
+	return window->loop_fd < 0 ? -errno : window->loop_fd;
 }
 
 /* Sleeps with the lock dropped. A timer fd has none of the slack that poll()'s own timeout has. */
@@ -72,10 +97,10 @@ static void read_until(struct presentstat_window *window, int64_t until_ns)
 	bool sleeps = until_ns > window->now_ns;
 	eventfd_t count;
 
-	if (wl_display_prepare_read_queue(display, window->queue))
+	if (wl_display_prepare_read_queue(display, window->events))
 		return;
 	if (sleeps) {
-		set_timer(window->timer_fd, until_ns);
+		ps_set_timer(window->timer_fd, until_ns);
 		if (wl_display_flush(display) < 0 && errno == EAGAIN)
 			fds[0].events |= POLLOUT;
 	}
@@ -94,18 +119,21 @@ static void read_until(struct presentstat_window *window, int64_t until_ns)
 
 static int take_in(struct presentstat_window *window)
 {
-	wl_display_dispatch_queue_pending(window->display, window->queue);
+	wl_display_dispatch_queue_pending(window->display, window->events);
 	window->now_ns = presentstat_now_ns();
 	ps_settle(window);
 	if (wl_display_get_error(window->display))
 		window->fault = -EPIPE;
+	ps_feed(window);
 	return window->fault;
 }
 
-static int sleep_until(struct presentstat_window *window, int64_t until_ns)
+int ps_sleep(struct presentstat_window *window, int64_t until_ns)
 {
-	struct timespec until = timespec_of(until_ns);
+	struct timespec until;
 
+	until_ns = MIN(until_ns, ps_feed_time(window));
+	until = timespec_of(until_ns);
 	if (!window->reading)
 		read_until(window, until_ns);
 	else if (until_ns > window->now_ns)
@@ -115,7 +143,7 @@ static int sleep_until(struct presentstat_window *window, int64_t until_ns)
 
 int ps_advance(struct presentstat_window *window)
 {
-	return take_in(window) ?: sleep_until(window, 0);
+	return take_in(window) ?: ps_sleep(window, 0);
 }
 
 static void take_pong(void *data, struct wl_callback *ping, uint32_t serial)
@@ -133,18 +161,20 @@ static int64_t unanswered_since_ns(struct presentstat_window *window)
 {
 	for (uint64_t position = window->settled; position < window->presented; position++) {
 		const struct ps_frame *frame = ps_frame_at(window, position);
+		/* A compositor that holds a frame for its time owes no answer until then. */
+		int64_t owed_ns = MAX(MAX(frame->facts.present_ns, frame->due_ns),
+				      frame->queued ? window->shown.display_ns : 0);
 
-		if (!frame->answer && frame->facts.present_ns > window->hidden_ns)
-			return frame->facts.present_ns;
+		if (!frame->answer && owed_ns > window->hidden_ns)
+			return owed_ns;
 	}
 	/* A caller may wait again for one that has been. */
 	return window->settled < window->presented ? window->hidden_ns : 0;
 }
 
-static bool is_hidden(struct presentstat_window *window)
+bool ps_is_hidden(struct presentstat_window *window, int64_t since_ns)
 {
 	static const struct wl_callback_listener listener = { take_pong };
-	int64_t since_ns = unanswered_since_ns(window);
 
 	if (!since_ns || window->now_ns - since_ns < PING_AFTER_NS || window->ping)
 		return false;
@@ -157,6 +187,12 @@ static bool is_hidden(struct presentstat_window *window)
 	return false;
 }
 
+static void give_up(struct presentstat_window *window)
+{
+	ps_feed_give_up(window);
+	ps_pacer_give_up_presented(&window->pacer.machine);
+}
+
 /* The display comes first, since a compositor may die with it. */
 int ps_take_news(struct presentstat_window *window)
 {
@@ -165,7 +201,7 @@ int ps_take_news(struct presentstat_window *window)
 
 	window->display_news = 0;
 	if (err)
-		ps_pacer_give_up_presented(&window->pacer.machine);
+		give_up(window);
 	return err;
 }
 
@@ -174,10 +210,11 @@ static int find_obstacle(struct presentstat_window *window, bool needs_composito
 {
 	int err = ps_take_news(window);
 
-	if (err || !needs_compositor || !is_hidden(window))
+	if (err || !needs_compositor || !ps_is_hidden(window, unanswered_since_ns(window)))
 		return err;
 	window->hidden_ns = window->now_ns;
-	ps_pacer_give_up_presented(&window->pacer.machine);
+	window->pacer.machine.more_flags = PRESENTSTAT_TOKEN_HIDDEN;
+	give_up(window);
 	return -ENOMEDIUM;
 }
 
@@ -197,21 +234,30 @@ int ps_wait(struct presentstat_window *window, int64_t timeout_ns, ps_attempt *a
 		err = find_obstacle(window, again_ns == PS_NEVER);
 		if (err || window->now_ns >= end_ns)
 			return err ?: -ETIMEDOUT;
-		sleep_until(window, MIN(MIN(again_ns, end_ns), window->now_ns + LOOK_EVERY_NS));
+		ps_sleep(window, MIN(MIN(again_ns, end_ns), window->now_ns + LOOK_EVERY_NS));
 	}
 }
 
-static int64_t release_time_ns(const struct presentstat_window *window, int64_t due_ns)
+int ps_need_present(struct presentstat_window *window, int64_t since_ns)
 {
-	/* A variable display shows a frame about as soon as the compositor has it. */
-	if (window->grid.kind == PRESENTSTAT_GRID_VARIABLE)
-		return due_ns - (int64_t)window->grid.period_ns / 8;
-	return ps_grid_snap(&window->grid, due_ns) - window->latch.hold_ns;
+	bool threaded = window->queue && window->queue->threaded;
+
+	return since_ns && ps_is_deadlock(PS_NEED_PRESENT, &window->presenters, threaded, since_ns,
+					  window->now_ns) ?
+		       -EDEADLK :
+		       -EAGAIN;
 }
 
-int ps_hold(struct presentstat_window *window, int64_t due_ns)
+int ps_hold(struct presentstat_window *window, uint64_t token_id, int64_t due_ns)
 {
-	while (!window->fault && window->now_ns < release_time_ns(window, due_ns))
-		sleep_until(window, release_time_ns(window, due_ns));
+	while (!window->fault && !(window->flags & PRESENTSTAT_WINDOW_NO_HOLD)) {
+		/* What becomes of earlier frames meanwhile may change it. */
+		int64_t aim_ns = due_ns ?: ps_pacer_hold_time(&window->pacer.machine, token_id);
+		int64_t commit_ns = ps_latch_commit_time(&window->latch, &window->grid, aim_ns);
+
+		if (!aim_ns || window->now_ns >= commit_ns)
+			break;
+		ps_sleep(window, commit_ns);
+	}
 	return window->fault;
 }

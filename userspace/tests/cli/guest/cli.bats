@@ -214,7 +214,8 @@ exec_as_nobody() {
 		start presentstat record -o $file
 		await sh -c 'zcat -f "$0" 2>/dev/null | grep -q "\"present\""' $file
 		: >hold
-		await sh -c 'zcat -f "$0" | tail -n 1 | grep -q "\"oldest_open_ns\":[0-9]"' $file
+		# The first such line can come before the wait is long enough for report to call it a stall.
+		await sh -c 'zcat -f "$0" | grep -c "\"oldest_open_ns\":[0-9]" | grep -qvx "[01]"' $file
 		kill -KILL "$last"
 		exits_with 137 wait "$last"
 		presentstat report --json $file >json

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
   'compare', 'input', 'pacing-cases', 'pacing-fit', 'pacing-modes', 'pacing-properties',
-  'pacing-queue', 'pacing-rates', 'reporter', 'time',
+  'pacing-queue', 'pacing-rates', 'pacing-window', 'reporter', 'time', 'timer',
 ]
   test_programs += executable(name, name + '.c', kwargs: inside_library)
 endforeach

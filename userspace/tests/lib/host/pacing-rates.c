@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Frames whose rate is not the display's: those with a time, and those that do not fit. */
 #include "pacing.h"
-#include "sim/random.h"
 
 #define PLUS PRESENTSTAT_INTERVAL_60FPS_PLUS
 #define DAY (SECOND * 24 * 3600)
@@ -100,34 +99,79 @@ static void hitches_do_not_lower_the_rate_of_what_follows(void **state)
 	}
 }
 
-/* How many of that many frames miss a compositor that needs them @needed_ns early. */
-static unsigned int feed_latch(struct ps_latch *latch, int64_t needed_ns, unsigned int frames)
+static void expect_rate(const struct sim_model *model, double fps, bool automatic)
 {
-	unsigned int misses = 0;
+	int64_t frames = (int64_t)(fps * (automatic ? 60 : 3600)), first_ns = 0;
 
-	while (frames--) {
-		bool late = latch->cutoff_ns < needed_ns;
+	sim_init(&sim, model, PRESENTSTAT_MAX_PERIOD, 1);
+	assert_int_equal(
+		ps_pacer_set_interval(pacer, ps_nearest(1e9 / fps), 2, PS_INTERVAL_ANY_RATE),
+		PRESENTSTAT_PENDING);
+	assert_ok(automatic ? ps_pacer_schedule_auto(pacer, 0.001, 2) :
+			      ps_pacer_schedule_origin(pacer, 0));
+	for (int64_t i = 0; i < frames; i++) {
+		struct presentstat_token token = render(MS);
 
-		misses += late;
-		ps_latch_add(latch, late ? PS_LATE : PS_ON_TIME, latch->cutoff_ns, AT_60(1), 0.01);
+		first_ns = first_ns ?: token.deadline_ns;
+		assert_near(token.deadline_ns - first_ns, (double)i * 1e9 / fps,
+			    (int64_t)(sim.display.period_ns * 9 / 8));
+		if (i < 8)
+			continue;
+		token = token_of(token.id - 8);
+		assert_bits_clear(token.flags,
+				  PRESENTSTAT_TOKEN_MISSED | PRESENTSTAT_TOKEN_OTHER_RATE);
+		if (token.flags & PRESENTSTAT_TOKEN_SURPLUS)
+			assert_true(fps * sim.display.period_ns > 1e9);
+		else
+			assert_near(sim_frame(&sim, token.id)->scanout_ns, token.deadline_ns, MS);
 	}
-	return misses;
 }
 
-static void the_latch_is_followed_wherever_it_moves(void **state)
+static void any_rate_is_kept_for_an_hour(void **state)
 {
-	struct ps_latch latch;
-	uint64_t random = 1;
+	struct sim_model quick = sim_monitor, variable = sim_monitor;
 
 	(void)state;
-	for (int i = 0; i < 200; i++) {
-		int64_t needed_ns = sim_between(&random, MS, AT_60(2));
+	quick.rate_num = 144;
+	quick.rate_den = 1;
+	variable.kind = PRESENTSTAT_GRID_VARIABLE;
+	for (int automatic = 0; automatic <= 1; automatic++) {
+		expect_rate(&sim_monitor, 60.0988, automatic);
+		expect_rate(&sim_monitor, 24000 / 1001.0, automatic);
+		expect_rate(&sim_monitor, 130, automatic);
+		expect_rate(&quick, 60, automatic);
+		expect_rate(&quick, 60.0988, automatic);
+		expect_rate(&variable, 50, automatic);
+	}
+}
 
-		if (i % 4 == 0)
-			ps_latch_init(&latch, AT_60(1), 0);
-		assert_in_range(feed_latch(&latch, needed_ns, 2200), 0, 16);
-		assert_in_range(latch.cutoff_ns, needed_ns - MS / 2, needed_ns + 2 * MS);
-		assert_in_range(feed_latch(&latch, needed_ns, 2000), 0, 4);
+static void tokens_tell_of_another_rate_and_of_a_gap(void **state)
+{
+	(void)state;
+	start(PRESENTSTAT_GRID_VBLANK, 74, 1, 2);
+	pace(13333, 2, 0, 0);
+	assert_bits_set(render(MS).flags, PRESENTSTAT_TOKEN_OTHER_RATE);
+	start_60(2);
+	pace(16667, 2, 0, 0);
+	assert_int_equal(render(MS).flags, 0);
+	assert_int_equal(render(50 * MS).flags, 0);
+	assert_int_equal(render(MS).flags, PRESENTSTAT_TOKEN_AFTER_GAP);
+	assert_int_equal(render(MS).flags, 0);
+}
+
+static void one_slow_frame_is_one_hitch(void **state)
+{
+	(void)state;
+	for (int64_t slow_ns = 5 * MS; slow_ns < 100 * MS; slow_ns += MS) {
+		uint64_t slow_id;
+
+		start_auto(16667, 0);
+		expect_even(3 * MS, 20, 1);
+		slow_id = render(slow_ns).id;
+		for (int i = 0; i < 100; i++)
+			render(3 * MS);
+		assert_int_equal(refresh_of(slow_id + 90), refresh_of(slow_id) + 90);
+		assert_int_equal(pacing_now().period, 1);
 	}
 }
 
@@ -139,7 +183,9 @@ int main(void)
 		cmocka_unit_test(a_frame_that_a_newer_has_overtaken_is_dropped),
 		cmocka_unit_test(auto_finds_the_even_rate_that_frames_fit),
 		cmocka_unit_test(hitches_do_not_lower_the_rate_of_what_follows),
-		cmocka_unit_test(the_latch_is_followed_wherever_it_moves),
+		cmocka_unit_test(any_rate_is_kept_for_an_hour),
+		cmocka_unit_test(tokens_tell_of_another_rate_and_of_a_gap),
+		cmocka_unit_test(one_slow_frame_is_one_hitch),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

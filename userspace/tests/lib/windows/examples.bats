@@ -28,3 +28,10 @@ setup() {
 	[ "$status" = 0 ]
 	[[ $output == *'interval: 33.'*'frames: 60 shown, '[0-2]' missed'* ]]
 }
+
+@test "the SDL example keeps its loop on X11" {
+	[ -n "${SWAYSOCK-}" ] || skip "one compositor is enough"
+	# shellcheck disable=SC2086
+	run $DESKTOP_USER env SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software "$programs/examples/window-sdl"
+	[[ $status == 0 && $output == *'pacing by a timer'* ]]
+}

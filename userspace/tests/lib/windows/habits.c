@@ -42,7 +42,6 @@ static int stop(void **state)
 	return unlink(SOCKET);
 }
 
-/* The scripted compositor releases no buffer, so it is always the same one. */
 static void commit(uint64_t id)
 {
 	wl_surface_attach(window.surface, window.buffers->buffer, 0, 0);
@@ -75,6 +74,79 @@ static void a_compositor_with_no_feedback_is_refused(void **state)
 	assert_refused(
 		presentstat_window_create(window.display, window.surface, &window.statistics),
 		EPROTONOSUPPORT);
+}
+
+static void a_toolkits_handles_on_x11_are_refused(void **state)
+{
+	(void)state;
+	assert_true(start("weston"));
+	assert_refused(presentstat_window_create(NULL, NULL, &window.statistics), EPROTOTYPE);
+	assert_refused(presentstat_window_create(window.display, NULL, &window.statistics),
+		       EPROTOTYPE);
+}
+
+static struct presentstat_frame frame_in_window(uint64_t id)
+{
+	return (struct presentstat_frame){ .id = id,
+					   .fb_id = 1,
+					   .in_fence_fd = -1,
+					   .sync_interval = 1,
+					   .data = window.buffers[id % WINDOW_BUFFERS].buffer };
+}
+
+static void barriers_show_queued_frames_while_the_caller_sleeps(void **state)
+{
+	struct presentstat_queue *queue;
+	struct presentstat_frame frame;
+
+	(void)state;
+	assert_true(start("kwin"));
+	assert_ok(presentstat_queue_create_window(
+		window.statistics, &(struct presentstat_queue_config){ .length = 5 }, &queue));
+	assert_refused(presentstat_window_present(window.statistics, 1), EBUSY);
+	for (uint64_t id = 1; id <= 5; id++) {
+		frame = frame_in_window(id);
+		assert_ok(presentstat_queue_present(queue, &frame, 0));
+	}
+	guest_sleep_until(guest_now_ns() + GUEST_SECOND / 2);
+	for (uint64_t id = 2; id <= 5; id++)
+		assert_int_equal(wait_for(id).refresh, wait_for(1).refresh + id - 1);
+	presentstat_queue_destroy(queue);
+	assert_int_equal(show(6).stats.frames_shown, 6);
+}
+
+/* It has one buffer for each frame that the period allows, one on screen, and one more. */
+static void a_covered_window_with_a_queue_keeps_ticking_and_its_buffers(void **state)
+{
+	struct presentstat_release release;
+	struct presentstat_queue *queue;
+	struct presentstat_pacer *pacer;
+	struct presentstat_token token;
+	int held = 0;
+
+	assert_true(start(*state));
+	assert_ok(presentstat_window_set_flags(window.statistics, PRESENTSTAT_WINDOW_KEEP_TICKING));
+	assert_ok(presentstat_queue_create_window(window.statistics,
+						  &(struct presentstat_queue_config){ 0 }, &queue));
+	assert_ok(presentstat_pacer_create(queue, &pacer));
+	assert_true(presentstat_pacer_set_interval(pacer, 16667, 2, 0) >= 0);
+	assert_ok(presentstat_pacer_schedule_origin(pacer, 0));
+	for (uint64_t id = 1; id <= 140; id++) {
+		struct presentstat_frame frame = frame_in_window(id);
+
+		if (id == 20 || id == 120)
+			kill(compositor, SIGUSR1);
+		assert_ok(presentstat_pacer_wait_origin(pacer, GUEST_SECOND / 5, &token));
+		while (!presentstat_queue_acquire(queue, 0, &release))
+			held--;
+		assert_in_range(++held, 1, 4);
+		assert_ok(presentstat_pacer_present(pacer, token.id, &frame, 0));
+		if (id == 19 || id == 119 || id == 140)
+			assert_int_equal(!!(token.flags & PRESENTSTAT_TOKEN_HIDDEN), id == 119);
+	}
+	assert_near(wait_for(140).display_ns, token.deadline_ns, GUEST_MS);
+	presentstat_pacer_destroy(pacer);
+	presentstat_queue_destroy(queue);
 }
 
 static void of_two_frames_that_are_both_called_shown_one_was(void **state)
@@ -154,6 +226,15 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_teardown(a_compositor_with_no_feedback_is_refused, stop),
 		cmocka_unit_test_teardown(a_fixed_rate_is_not_taken_for_a_variable_one, stop),
+		cmocka_unit_test_teardown(a_toolkits_handles_on_x11_are_refused, stop),
+		cmocka_unit_test_teardown(barriers_show_queued_frames_while_the_caller_sleeps,
+					  stop),
+		cmocka_unit_test_prestate_setup_teardown(
+			a_covered_window_with_a_queue_keeps_ticking_and_its_buffers, NULL, stop,
+			"weston"),
+		cmocka_unit_test_prestate_setup_teardown(
+			a_covered_window_with_a_queue_keeps_ticking_and_its_buffers, NULL, stop,
+			"mutter"),
 		cmocka_unit_test_teardown(of_two_frames_that_are_both_called_shown_one_was, stop),
 		cmocka_unit_test_teardown(a_predicted_time_is_only_reported, stop),
 		cmocka_unit_test_teardown(a_time_in_the_future_is_refused, stop),

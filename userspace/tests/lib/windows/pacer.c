@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A window's pacer and its timed frames, beside a window that animates. */
+#include <sys/param.h>
+
 #include "windows/desk.h"
 
 #define MISSED PRESENTSTAT_TOKEN_MISSED
@@ -150,6 +152,25 @@ static void auto_settles_on_30_fps_when_frames_take_20_ms(void **state)
 			200, 205);
 }
 
+/* sway needs each frame before the last has flipped, which once made the slow one stay too. */
+static void a_slow_frame_costs_auto_mode_one_hitch(void **state)
+{
+	struct desk *desk = start(state, 16667, 1);
+
+	assert_ok(presentstat_pacer_schedule_auto(desk->pacer, PRESENTSTAT_DEFAULT_MISS_RATE, 2));
+	settle(desk, 60, 2 * GUEST_MS);
+	for (int64_t slow_ms = 28; slow_ms <= 70; slow_ms += 7) {
+		struct presentstat_token slow = desk_render(desk, slow_ms * GUEST_MS);
+		uint64_t slow_id = desk->last_id;
+
+		settle(desk, 55, 2 * GUEST_MS);
+		assert_ok(presentstat_pacer_get_token(desk->pacer, slow.id, &slow));
+		assert_bits_set(slow.flags, MISSED);
+		assert_int_equal(desk_record(desk, slow_id + 50).refresh,
+				 desk_record(desk, slow_id).refresh + 50);
+	}
+}
+
 static void an_event_loop_gets_every_origin(void **state)
 {
 	struct desk *desk = start(state, 33333, 1);
@@ -166,6 +187,58 @@ static void an_event_loop_gets_every_origin(void **state)
 	assert_int_equal(desk_record(desk, desk->last_id).refresh,
 			 desk_record(desk, first_id).refresh + 120);
 	assert_in_range(wakes, 72, 72 * 4);
+}
+
+/* One thread keeps its finished frames, begins more, and commits each when it was told to. */
+static void a_present_that_does_not_hold_lets_frames_queue(void **state)
+{
+	struct desk *desk = start(state, 33333, 3);
+	struct presentstat_window_timing timings[41];
+	struct presentstat_token tokens[41];
+	uint64_t base = desk->last_id, begun = 0, committed = 0, most_kept = 0;
+
+	assert_ok(presentstat_window_set_flags(desk->statistics, PRESENTSTAT_WINDOW_NO_HOLD));
+	assert_ok(presentstat_pacer_schedule_origin(desk->pacer, 0));
+	while (committed < 38) {
+		int64_t left_ns =
+			begun > committed ? timings[committed].commit_ns - guest_now_ns() : FOREVER;
+
+		if (left_ns <= 0) {
+			desk_present(desk, base + ++committed);
+		} else if (!presentstat_pacer_wait_origin(desk->pacer, left_ns, &tokens[begun])) {
+			assert_ok(presentstat_window_time_token(desk->statistics, tokens[begun].id,
+								&timings[begun]));
+			begun++;
+		}
+		most_kept = MAX(most_kept, begun - committed);
+	}
+	assert_int_equal(most_kept, 3);
+	for (uint64_t i = SETTLING; i < committed; i++) {
+		assert_near(desk_record(desk, base + i + 1).display_ns, tokens[i].deadline_ns,
+			    2000);
+		assert_near(timings[i].target_ns, tokens[i].deadline_ns - REFRESH_NS / 2,
+			    GUEST_MS / 10);
+	}
+}
+
+static void no_present_waits_without_a_hold_or_for_an_immediate_frame(void **state)
+{
+	struct desk *desk = start(state, 500500, 1);
+	struct presentstat_frame frame = { .flags = PRESENTSTAT_FRAME_IMMEDIATE };
+	struct presentstat_token token;
+
+	assert_ok(presentstat_pacer_schedule_origin(desk->pacer, 0));
+	for (int i = 0; i < 2; i++) {
+		assert_ok(presentstat_pacer_wait_origin(desk->pacer, FOREVER, &token));
+		frame.id = desk->last_id + 1;
+		assert_ok(window_draw(&desk->window, token.deadline_ns));
+		assert_ok(presentstat_pacer_present(desk->pacer, token.id, &frame, 0));
+		assert_true(guest_now_ns() < token.deadline_ns - GUEST_SECOND / 5);
+		desk_commit(desk, frame.id);
+		frame.flags = 0;
+		assert_ok(
+			presentstat_window_set_flags(desk->statistics, PRESENTSTAT_WINDOW_NO_HOLD));
+	}
 }
 
 static void a_film_keeps_every_frame_within_a_refresh_of_its_time(void **state)
@@ -197,7 +270,10 @@ int main(void)
 		DESK_TEST(a_change_of_interval_waits_for_a_frame),
 		DESK_TEST(auto_shows_every_refresh_a_frame),
 		DESK_TEST(auto_settles_on_30_fps_when_frames_take_20_ms),
+		DESK_TEST(a_slow_frame_costs_auto_mode_one_hitch),
 		DESK_TEST(an_event_loop_gets_every_origin),
+		DESK_TEST(a_present_that_does_not_hold_lets_frames_queue),
+		DESK_TEST(no_present_waits_without_a_hold_or_for_an_immediate_frame),
 		DESK_TEST(a_film_keeps_every_frame_within_a_refresh_of_its_time),
 	};
 

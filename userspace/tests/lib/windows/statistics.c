@@ -223,6 +223,7 @@ static void without_the_module_times_are_marked_as_reported(void **state)
 {
 	struct presentstat_sample earlier, later;
 	struct presentstat_window_frame frame;
+	struct presentstat_d3d_sample d3d;
 	struct presentstat_vblank vblank;
 	struct desk *desk = *state;
 
@@ -253,6 +254,11 @@ static void without_the_module_times_are_marked_as_reported(void **state)
 	assert_ok(presentstat_window_wait_for_vblank(desk->statistics, FOREVER, &vblank));
 	assert_int_equal(vblank.flags, PRESENTSTAT_VBLANK_PREDICTED);
 	assert_near(vblank.time_ns, frame.display_ns + desk_period_ns(desk), 10000);
+	guest_sleep_until(vblank.time_ns + REFRESH_NS);
+	later = desk_sample(desk);
+	presentstat_sample_to_d3d(&later, 0, &d3d);
+	assert_int_equal(later.stats.sync_ns, frame.display_ns);
+	assert_bits_set(d3d.flags, PRESENTSTAT_D3D_SYNC_STALE);
 }
 
 struct watcher {

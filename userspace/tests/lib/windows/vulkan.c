@@ -6,6 +6,7 @@
 #include "windows/desk.h"
 
 #define FRAMES 60
+#define FILM_FRAME_NS (GUEST_SECOND * 1001 / 24000)
 #define SIZE 32
 #define INFO(type, name, ...) \
 	(&(const type){ .sType = VK_STRUCTURE_TYPE_##name##_INFO, __VA_ARGS__ })
@@ -78,7 +79,7 @@ static void stop(const struct vulkan *vulkan)
 }
 
 /* It draws nothing, which this driver allows. */
-static void present_image(struct desk *desk, const struct vulkan *vulkan, uint64_t id)
+static uint32_t acquire(const struct vulkan *vulkan)
 {
 	uint32_t image;
 
@@ -86,12 +87,24 @@ static void present_image(struct desk *desk, const struct vulkan *vulkan, uint64
 					VK_NULL_HANDLE, vulkan->acquired, &image));
 	assert_ok(vkWaitForFences(vulkan->device, 1, &vulkan->acquired, VK_TRUE, UINT64_MAX));
 	assert_ok(vkResetFences(vulkan->device, 1, &vulkan->acquired));
-	assert_ok(presentstat_window_present(desk->statistics, id));
+	return image;
+}
+
+static void swap(struct desk *desk, const struct vulkan *vulkan, uint32_t image, uint64_t id)
+{
 	desk_ask(desk, id);
 	assert_ok(vkQueuePresentKHR(vulkan->queue,
 				    INFO_KHR(VkPresentInfoKHR, PRESENT, .swapchainCount = 1,
 					     .pSwapchains = &vulkan->swapchain,
 					     .pImageIndices = &image)));
+}
+
+static void present_image(struct desk *desk, const struct vulkan *vulkan, uint64_t id)
+{
+	uint32_t image = acquire(vulkan);
+
+	assert_ok(presentstat_window_present(desk->statistics, id));
+	swap(desk, vulkan, image, id);
 }
 
 static void expect_the_modules_frames(struct desk *desk, unsigned int refreshes)
@@ -133,10 +146,37 @@ static void a_mailbox_swapchain_is_paced(void **state)
 	stop(&vulkan);
 }
 
+static void timed_frames_meet_their_refresh_with_fifo(void **state)
+{
+	struct desk *desk = *state;
+	struct vulkan vulkan = start(desk, VK_PRESENT_MODE_FIFO_KHR);
+	struct presentstat_window_timing timing;
+	int64_t start_ns;
+
+	for (uint64_t id = 1; id <= FRAMES; id++)
+		present_image(desk, &vulkan, id);
+	start_ns = desk_record(desk, FRAMES).display_ns + GUEST_SECOND / 10;
+	assert_ok(presentstat_window_set_flags(desk->statistics, PRESENTSTAT_WINDOW_NO_HOLD));
+	for (int64_t i = 1; i <= FRAMES; i++) {
+		int64_t time_ns = start_ns + i * FILM_FRAME_NS;
+		uint32_t image = acquire(&vulkan);
+
+		assert_ok(presentstat_window_time_frame(desk->statistics, time_ns, &timing));
+		guest_sleep_until(timing.commit_ns);
+		assert_ok(presentstat_window_present_at(desk->statistics, FRAMES + i, time_ns));
+		swap(desk, &vulkan, image, FRAMES + i);
+	}
+	for (int64_t i = FRAMES / 3; i <= FRAMES; i++)
+		assert_near(desk_record(desk, FRAMES + i).display_ns, start_ns + i * FILM_FRAME_NS,
+			    desk_period_ns(desk) / 2 + 2000);
+	stop(&vulkan);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = { DESK_TEST(a_fifo_swapchain_has_its_statistics),
-					    DESK_TEST(a_mailbox_swapchain_is_paced) };
+					    DESK_TEST(a_mailbox_swapchain_is_paced),
+					    DESK_TEST(timed_frames_meet_their_refresh_with_fifo) };
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

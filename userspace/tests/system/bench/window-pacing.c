@@ -10,6 +10,7 @@
 #define CALLBACK_FRAMES 100
 /* It has recovered where this many frames in a row begin of which at most 1% miss. */
 #define CALM_FRAMES 200
+#define MOST_INSTRUCTIONS 10000
 #define MOST_RECOVERY_S 2.0
 
 static int64_t origins_ns[DESK_FRAMES], deadlines_ns[DESK_FRAMES];
@@ -78,20 +79,19 @@ static void print_row(const char *where, const struct row *row)
 	       FRAMES);
 }
 
-static void pace_alone_and_beside_a_busy_window(void **state)
+static void pace_alone_and_beside_a_busy_window(struct desk *desk, double miss_rate)
 {
-	struct desk *desk = *state;
 	double callback_ms, recovery_s;
 	struct row alone, beside;
 	uint64_t first_id, calm_id;
 
+	printf("  a miss rate of %g%%\n", 100 * miss_rate);
 	desk_warm_up(desk);
 	callback_ms = callback_loop(desk);
 	desk_record(desk, desk->last_id);
 	assert_ok(presentstat_pacer_create_window(desk->statistics, &desk->pacer));
 	assert_true(presentstat_pacer_set_interval(desk->pacer, 16667, 1, 0) >= 0);
-	assert_ok(presentstat_pacer_schedule_auto(desk->pacer, PRESENTSTAT_DEFAULT_MISS_RATE,
-						  PRESENTSTAT_MAX_PERIOD));
+	assert_ok(presentstat_pacer_schedule_auto(desk->pacer, miss_rate, PRESENTSTAT_MAX_PERIOD));
 	run_paced(desk, SETTLING + FRAMES);
 	alone = settled(desk);
 	alone.callback_ms = callback_ms;
@@ -114,9 +114,19 @@ static void pace_alone_and_beside_a_busy_window(void **state)
 	print_row("beside a busy window", &beside);
 
 	assert_true(alone.auto_ms <= alone.callback_ms / (desk_is_sway() ? 4 : 2));
-	assert_in_range(alone.missed, 0, FRAMES / 100);
-	assert_in_range(beside.missed, 0, FRAMES / 100);
+	assert_in_range(alone.missed, 0, (unsigned int)(FRAMES * miss_rate));
+	assert_in_range(beside.missed, 0, (unsigned int)(FRAMES * miss_rate));
 	assert_true(recovery_s <= MOST_RECOVERY_S);
+}
+
+static void pace_by_default(void **state)
+{
+	pace_alone_and_beside_a_busy_window(*state, PRESENTSTAT_DEFAULT_MISS_RATE);
+}
+
+static void pace_boldly(void **state)
+{
+	pace_alone_and_beside_a_busy_window(*state, 0.01);
 }
 
 static int compare_times(const void *a, const void *b)
@@ -150,12 +160,40 @@ static void time_the_calls(void **state)
 	}
 	printf("  instructions: %lld a present, %lld a sample\n", median(presents_ns),
 	       median(samples_ns));
+	assert_in_range(median(presents_ns), 0, MOST_INSTRUCTIONS * 21 / 20);
+}
+
+static void time_a_paced_present(void **state)
+{
+	int64_t presents_ns[CALLBACK_FRAMES];
+	struct presentstat_window_timing timing;
+	struct presentstat_token token;
+	struct desk *desk = *state;
+
+	desk_warm_up(desk);
+	assert_ok(presentstat_window_set_flags(desk->statistics, PRESENTSTAT_WINDOW_NO_HOLD));
+	assert_ok(presentstat_pacer_create_window(desk->statistics, &desk->pacer));
+	assert_true(presentstat_pacer_set_interval(desk->pacer, 16667, 1, 0) >= 0);
+	assert_ok(presentstat_pacer_schedule_auto(desk->pacer, PRESENTSTAT_DEFAULT_MISS_RATE, 2));
+	for (int i = 0; i < CALLBACK_FRAMES; i++) {
+		assert_ok(presentstat_pacer_wait_origin(desk->pacer, FOREVER, &token));
+		assert_ok(window_draw(&desk->window, guest_now_ns()));
+		presents_ns[i] = -guest_now_ns();
+		assert_ok(presentstat_window_time_token(desk->statistics, token.id, &timing));
+		assert_ok(presentstat_pacer_present(desk->pacer, token.id, NULL, 0));
+		presents_ns[i] += guest_now_ns();
+		desk_commit(desk, desk->last_id + 1);
+	}
+	printf("  instructions: %lld a paced present that does not hold, with its timing\n",
+	       median(presents_ns));
+	assert_in_range(median(presents_ns), 0, MOST_INSTRUCTIONS);
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = { DESK_TEST(time_the_calls),
-					    DESK_TEST(pace_alone_and_beside_a_busy_window) };
+					    DESK_TEST(time_a_paced_present),
+					    DESK_TEST(pace_by_default), DESK_TEST(pace_boldly) };
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
