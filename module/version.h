@@ -2,7 +2,7 @@
 #ifndef PS_VERSION_H
 #define PS_VERSION_H
 
-/* The release of the module, the library and the tools; the Makefile reads it here. */
+/* The release of everything. The build reads it here, and presentstat-version.h repeats it. */
 #define PS_VERSION "0.1.90"
 
 #endif

@@ -21,7 +21,7 @@ userspace_includes = include_directories('.')
 datadir = get_option('datadir')
 
 install_headers('include/presentstat.h', 'include/presentstat-pacer.h',
-  'include/presentstat-queue.h', 'include/presentstat-reporter.h')
+  'include/presentstat-queue.h', 'include/presentstat-reporter.h', 'include/presentstat-version.h')
 install_headers('../uapi/linux/presentstat.h', subdir: 'linux')
 
 subdir('protocols')

@@ -460,5 +460,6 @@ int presentstat_seek_records(struct presentstat *handle, uint32_t crtc_id,
 #include "presentstat-queue.h"
 #include "presentstat-pacer.h"
 #include "presentstat-reporter.h"
+#include "presentstat-version.h"
 
 #endif /* PRESENTSTAT_H */

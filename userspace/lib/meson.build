@@ -42,6 +42,7 @@ library_sources = files(
   'timer.c',
 )
 library_includes = [public_includes, userspace_includes, include_directories('.')]
+library_sources += files('version.c')
 
 library_objects = static_library('presentstat-objects', library_sources,
   include_directories: library_includes,

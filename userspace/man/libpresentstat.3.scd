@@ -42,6 +42,10 @@ every function, field and error.
 	With *presentstat_reporter_open*(), an indirect display's driver says what it
 	did with each frame.
 
+*The version* (_presentstat-version.h_)
+	*PRESENTSTAT_VERSION_NUMBER* is that of the headers, and
+	*presentstat_get_version*() gives that of the library that was loaded.
+
 Times are CLOCK_MONOTONIC nanoseconds. A timeout is relative. With 0 the call
 returns at once, and with *PRESENTSTAT_FOREVER* it never times out. Signals
 neither end nor lengthen a wait. Zero what you do not set in a struct that you
