@@ -19,10 +19,7 @@ libdrm = dependency('libdrm', include_type: 'system')
 public_includes = include_directories('include', '../uapi')
 userspace_includes = include_directories('.')
 datadir = get_option('datadir')
-
-install_headers('include/presentstat.h', 'include/presentstat-pacer.h',
-  'include/presentstat-queue.h', 'include/presentstat-reporter.h', 'include/presentstat-version.h')
-install_headers('../uapi/linux/presentstat.h', subdir: 'linux')
+install_libraries = true
 
 subdir('protocols')
 subdir('lib')

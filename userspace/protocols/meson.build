@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: MIT
 wayland_client = dependency('wayland-client', required: get_option('wayland'), include_type: 'system',
   disabler: true)
-protocols = wayland_client
-if not wayland_client.found()
+wayland_protocols = dependency('wayland-protocols', required: get_option('wayland'))
+scanner = find_program('wayland-scanner', required: get_option('wayland'), native: true)
+protocol_sources = []
+protocol_headers = []
+if not (wayland_client.found() and wayland_protocols.found() and scanner.found())
+  wayland_client = disabler()
+  protocols = disabler()
   subdir_done()
 endif
 
-packaged = dependency('wayland-protocols').get_variable('pkgdatadir')
-scanner = find_program('wayland-scanner')
-protocol_sources = []
-protocol_headers = []
+packaged = wayland_protocols.get_variable('pkgdatadir')
 # Ubuntu 22.04's wayland-protocols lacks the last four.
 foreach name, xml : {
   'xdg-shell': packaged / 'stable/xdg-shell/xdg-shell.xml',
@@ -29,5 +31,5 @@ foreach name, xml : {
   endforeach
 endforeach
 protocols = declare_dependency(sources: protocol_headers,
-  link_with: static_library('protocols', protocol_sources,
+  link_with: static_library('protocols', protocol_sources, pic: true, build_by_default: false,
     dependencies: wayland_client.partial_dependency(compile_args: true, includes: true)))

@@ -120,6 +120,22 @@ finds_its_helpers() {
 	done
 }
 
+@test "pkg-config --static is enough for the archives" {
+	local flags
+	cp userspace/examples/{statistics,wayland/window-sdl}.c "$BATS_TEST_TMPDIR"
+	cd "$BATS_TEST_TMPDIR"
+	export PKG_CONFIG_SYSROOT_DIR=$STAGED
+	read -ra flags < <(pkg-config --static --cflags --libs presentstat)
+	gcc -static statistics.c "${flags[@]}"
+	run ./a.out 63
+	[ "$status" = 1 ]
+	# Debian has no archive of libwayland, so only ours are taken.
+	read -ra flags < <(pkg-config --static --cflags --libs presentstat-wayland |
+		sed -E 's/-l(presentstat\S*)/-l:lib\1.a/g')
+	gcc -I/usr/include/SDL2 window-sdl.c "${flags[@]}" -lSDL2
+	[[ $(readelf --dynamic a.out) != *libpresentstat* ]]
+}
+
 @test "presentstat-pace builds with its window through pkg-config" {
 	local xdg
 	xdg=$(pkg-config --variable=pkgdatadir wayland-protocols)/stable/xdg-shell/xdg-shell.xml
@@ -221,6 +237,7 @@ finds_its_helpers() {
 	env -u BUILD -u PKG_CONFIG_PATH -u LD_LIBRARY_PATH make deb
 	ls build/{presentstat-{dkms,tools},libpresentstat{0,-wayland0,-dev}}_"$VERSION"_*.deb
 	[[ $(dpkg-deb -f build/libpresentstat0_*.deb Depends) != *wayland* ]]
+	[ "$(dpkg-deb -c build/libpresentstat-dev_*.deb | grep -c '/libpresentstat.*\.a$')" = 2 ]
 	lintian --allow-root --fail-on error,warning build/deb/*.changes
 }
 
