@@ -8,7 +8,7 @@ export BUILD
 BUILD_GOALS := userspace library sender test-programs clean
 INSTALL_GOALS := install uninstall installables
 MODULE_GOALS := module load
-RELEASE_GOALS := dist deb rpm arch
+RELEASE_GOALS := dist dist-library deb rpm arch
 SCRIPT_GOALS := test lint bench demo
 
 .PHONY: all test-all abi-baseline
