@@ -6,8 +6,9 @@ foreach name : [
   test_programs += executable(name, name + '.c', kwargs: in_guest)
 endforeach
 
-# This test includes the C blocks of the docs.
-pages = run_command('find', meson.project_source_root() / '../docs', '-name', '*.md', check: true)
+# This test includes the C blocks of the docs, but for those that ../host/embedding.bats runs.
+pages = run_command('find', meson.project_source_root() / '../docs', '-name', '*.md',
+  '!', '-name', 'embedding.md', check: true)
 snippets = custom_target('snippets',
   input: pages.stdout().strip().split('\n'),
   output: 'snippets.h',
