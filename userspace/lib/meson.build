@@ -40,9 +40,9 @@ library_sources = files(
   'reporter/find.c',
   'reporter/reporter.c',
   'timer.c',
+  'version.c',
 )
 library_includes = [public_includes, userspace_includes, include_directories('.')]
-library_sources += files('version.c')
 
 # The tarball of the libraries alone uses this file too. As a subproject, it builds only what is used.
 public = {'install': install_libraries, 'build_by_default': install_libraries}

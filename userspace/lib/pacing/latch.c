@@ -4,8 +4,7 @@
 #include "pacing/latch.h"
 
 /* Compositors' timers count whole milliseconds, and a thread may wake about as late. */
-#define MARGIN_NS 1250000
-#define TOLD_MARGIN_NS 1000000
+#define MARGIN_NS 1000000
 #define PROMPT_NS 250000
 #define ROUND_FRAMES 16
 #define LEAST_CUTOFF_NS 2000000
@@ -33,7 +32,7 @@ static int64_t told_ns(const struct ps_latch *latch)
 
 void ps_latch_init(struct ps_latch *latch, int64_t period_ns, int64_t submit_lead_ns)
 {
-	*latch = (struct ps_latch){ .cutoff_ns = MAX(submit_lead_ns + MARGIN_NS, period_ns / 2),
+	*latch = (struct ps_latch){ .cutoff_ns = MAX(submit_lead_ns + 2 * MARGIN_NS, period_ns / 2),
 				    .delay_ns = period_ns / 8 };
 }
 
@@ -48,13 +47,13 @@ static int64_t need_of(const struct ps_passage *passage, int64_t period_ns)
 	if (idle_ns <= PROMPT_NS)
 		return passage->programmed_ns - passage->present_ns + passage->display_ns -
 		       passage->completed_ns + MARGIN_NS;
-	if (idle_ns <= swap_ns + TOLD_MARGIN_NS - PROMPT_NS || swap_ns > period_ns ||
+	if (idle_ns <= swap_ns + MARGIN_NS - PROMPT_NS || swap_ns > period_ns ||
 	    passage->completed_ns - passage->submit_ns < LAST_MOMENT_NS)
 		return 0;
 	/* It may only have waited for the flip of our own last frame. */
 	if (passage->present_ns < passage->last_display_ns && need_ns + LAST_MOMENT_NS > period_ns)
 		return 0;
-	return need_ns + TOLD_MARGIN_NS;
+	return need_ns + MARGIN_NS;
 }
 
 void ps_latch_observe(struct ps_latch *latch, const struct ps_passage *passage, int64_t period_ns)
@@ -88,9 +87,10 @@ static void add_hit(struct ps_latch *latch, int64_t slack_ns, double miss_rate)
 		lower_to(latch, MAX(told_ns(latch), latch->cutoff_ns - STEP_NS));
 	else
 		lower_to(latch, slack_ns + MARGIN_NS);
-	if (latch->probing && latch->hits % FRAMES_PER_PROBE_STEP == 0)
+	if (latch->probing && latch->hits % FRAMES_PER_PROBE_STEP == 0) {
+		latch->probing = latch->cutoff_ns > LEAST_CUTOFF_NS;
 		lower_to(latch, latch->cutoff_ns - STEP_NS);
-	latch->probing &= latch->cutoff_ns > LEAST_CUTOFF_NS;
+	}
 }
 
 /* A stall of the compositor's can hit a frame with any slack, so only a second miss counts much. */
@@ -142,7 +142,7 @@ void ps_latch_add_delay(struct ps_latch *latch, int64_t delay_ns, int64_t period
 
 int64_t ps_latch_cutoff_ns(const struct ps_latch *latch, const struct ps_grid *grid)
 {
-	return grid->kind == PRESENTSTAT_GRID_VARIABLE ? latch->delay_ns + TOLD_MARGIN_NS :
+	return grid->kind == PRESENTSTAT_GRID_VARIABLE ? latch->delay_ns + MARGIN_NS :
 							 latch->cutoff_ns;
 }
 

@@ -80,7 +80,7 @@ int presentstat_window_present(struct presentstat_window *window, uint64_t id)
 	int err;
 
 	ps_enter(window);
-	err = window->queue ? -EBUSY : ps_advance(window);
+	err = window->queue ? -EBUSY : ps_catch_up(window);
 	token_id = ps_pacer_next_token(&window->pacer.machine);
 	if (!id || id < ps_last_id(window))
 		err = -EINVAL;
@@ -105,7 +105,7 @@ int presentstat_window_present_at(struct presentstat_window *window, uint64_t id
 	ps_enter(window);
 	if (id <= ps_last_id(window) || !is_time(time_ns))
 		return ps_leave(window, -EINVAL);
-	err = window->queue ? -EBUSY : ps_advance(window) ?: ps_hold(window, 0, time_ns);
+	err = window->queue ? -EBUSY : ps_catch_up(window) ?: ps_hold(window, 0, time_ns);
 	due_ns = window->grid.guessed ? 0 : ps_grid_snap(&window->grid, time_ns);
 	return ps_leave(window, err ?: ps_ask(window, id, 0, due_ns));
 }
@@ -128,7 +128,7 @@ int presentstat_window_time_frame(struct presentstat_window *window, int64_t tim
 	int err;
 
 	ps_enter(window);
-	err = is_time(time_ns) ? ps_advance(window) : -EINVAL;
+	err = is_time(time_ns) ? ps_catch_up(window) : -EINVAL;
 	if (!err)
 		*timing = timing_of(window, time_ns);
 	return ps_leave(window, err);

@@ -146,6 +146,11 @@ int ps_advance(struct presentstat_window *window)
 	return take_in(window) ?: ps_sleep(window, 0);
 }
 
+int ps_catch_up(struct presentstat_window *window)
+{
+	return take_in(window) ?: window->settled < window->presented ? ps_sleep(window, 0) : 0;
+}
+
 static void take_pong(void *data, struct wl_callback *ping, uint32_t serial)
 {
 	struct presentstat_window *window = data;

@@ -10,7 +10,9 @@ void ps_enter(struct presentstat_window *window);
 int ps_leave(struct presentstat_window *window, int result);
 /* Takes in what has come, and never blocks. Returns the fault. */
 int ps_advance(struct presentstat_window *window);
-/* The same, but it first sleeps until something comes, a commit is due, or @until_ns. */
+/* The same, but it leaves the connection alone if no frame awaits an answer. */
+int ps_catch_up(struct presentstat_window *window);
+/* As ps_advance(), but it first sleeps until something comes, a commit is due, or @until_ns. */
 int ps_sleep(struct presentstat_window *window, int64_t until_ns);
 /* The descriptor for the caller's event loop, or an error. */
 int ps_loop_fd(struct presentstat_window *window);

@@ -232,11 +232,16 @@ exec_as_nobody() {
 
 @test "the recorder does not wake with each flip" {
 	[ -n "$VM_ICOUNT" ] || skip "only under --icount do the flips keep their rate"
-	local before
+	local before flips
 	start_recorder
-	before=$(wakeups "$recorder")
-	"$flip" --frames 240 --hz 240 >events
-	(($(wakeups "$recorder") - before < 60))
+	# Counted while it flips, since the clock leaps while a program is loaded.
+	start "$flip" --frames 0 --hz 240 >events
+	await test -s events
+	flips=$(wc -l <events) before=$(wakeups "$recorder")
+	await awk "END { exit NR < $flips + 480 }" events
+	((4 * ($(wakeups "$recorder") - before) < $(wc -l <events) - flips))
+	kill "$last"
+	exits_with 143 wait "$last"
 	stop_recorder
 	holds r '($events - shown == [])'
 }

@@ -52,7 +52,7 @@ static void the_records_show_the_latch_for_a_miss_at_most(void **state)
 		ps_latch_init(&latch, PERIOD, 0);
 		for (int move = 0; move < 9; move++) {
 			int64_t latch_ns = sim_between(&random, 4 * MS, PERIOD);
-			unsigned int most = latch_ns > latch.cutoff_ns;
+			unsigned int most = latch_ns + MS > latch.cutoff_ns;
 
 			assert_in_range(feed(&latch,
 					     (struct compositor){ latch_ns, latch_ns - PAINT },

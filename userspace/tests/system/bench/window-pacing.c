@@ -114,8 +114,8 @@ static void pace_alone_and_beside_a_busy_window(struct desk *desk, double miss_r
 	print_row("beside a busy window", &beside);
 
 	assert_true(alone.auto_ms <= alone.callback_ms / (desk_is_sway() ? 4 : 2));
-	assert_in_range(alone.missed, 0, (unsigned int)(FRAMES * miss_rate));
-	assert_in_range(beside.missed, 0, (unsigned int)(FRAMES * miss_rate));
+	assert_in_range(alone.missed, 0, (unsigned int)(FRAMES * miss_rate + 0.5));
+	assert_in_range(beside.missed, 0, (unsigned int)(FRAMES * miss_rate + 0.5));
 	assert_true(recovery_s <= MOST_RECOVERY_S);
 }
 
@@ -160,7 +160,7 @@ static void time_the_calls(void **state)
 	}
 	printf("  instructions: %lld a present, %lld a sample\n", median(presents_ns),
 	       median(samples_ns));
-	assert_in_range(median(presents_ns), 0, MOST_INSTRUCTIONS * 21 / 20);
+	assert_in_range(median(presents_ns), 0, MOST_INSTRUCTIONS);
 }
 
 static void time_a_paced_present(void **state)
