@@ -214,6 +214,11 @@ static void charge(struct frame *frame, int64_t late_ns)
 	/* Where there are no refreshes to count, whoever took most of the time is charged. */
 	latches.last_deadline_ns = frame->present.display_ns - frame->latch_ns -
 				   flips.step_ns / (frame->time.grid_ns ? 1 : 2);
+	/* A stillness that no frame ended is off the grid, and had no chance before its beginning.
+	 */
+	if (!frame->present.id)
+		latches.last_deadline_ns +=
+			MAX((flips.count + 1) * flips.step_ns - frame->interval_ns, 0);
 	for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
 		int64_t missed = left - left_after(frame, phase,
 						   phase < PHASE_SUBMIT ? &latches : &flips, left);

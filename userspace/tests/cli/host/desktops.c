@@ -107,6 +107,24 @@ static void a_window_that_is_covered_is_nobodys_fault(UNUSED void **state)
 	}
 }
 
+/* The frames that end the freeze are of unknown fate, so its length is no whole refreshes. */
+static void a_freeze_with_a_bounded_end_is_not_the_programs(UNUSED void **state)
+{
+	for (int64_t part_ns = 0; part_ns < PERIOD_NS; part_ns += NS_PER_MS) {
+		open_window();
+		move(200);
+		scene_add(frame_of(PRESENTSTAT_OUTCOME_SUPERSEDED, scene.now_ns + NS_PER_MS,
+				   scene.now_ns + 16 * PERIOD_NS + part_ns));
+		scene_add(frame_of(PRESENTSTAT_OUTCOME_UNOBSERVED, scene.now_ns + 2 * PERIOD_NS,
+				   UNKNOWN));
+		scene.now_ns += 18 * PERIOD_NS;
+		move(200);
+		scene_judge(0);
+		assert_true(scene.summary.missed[LINK_COMPOSITOR] >= 15);
+		assert_true(!scene.summary.missed[LINK_APP]);
+	}
+}
+
 static void it_may_stay_covered_to_the_end(UNUSED void **state)
 {
 	open_window();
@@ -335,6 +353,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_window_that_is_covered_is_nobodys_fault),
+		cmocka_unit_test(a_freeze_with_a_bounded_end_is_not_the_programs),
 		cmocka_unit_test(it_may_stay_covered_to_the_end),
 		cmocka_unit_test(three_slow_frames_on_its_return_are_start_up),
 		cmocka_unit_test(a_program_that_hangs_on_its_return_is_at_fault),
