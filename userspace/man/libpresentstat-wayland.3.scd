@@ -14,7 +14,7 @@ libpresentstat-wayland - present statistics and frame pacing for a Wayland windo
 # DESCRIPTION
 
 The library tells a program when its window's frames reached the screen, and
-paces them. It neither attaches nor commits, so it works beside EGL, Vulkan and
+paces them. It commits only for a queue, so it works beside EGL, Vulkan and
 toolkits. The header documents every function, field and error, and the
 conventions of *libpresentstat*(3) hold here too.
 
@@ -45,7 +45,13 @@ time is the compositor's, and the sample has *PRESENTSTAT_SAMPLE_REPORTED*.
 *The pacer*
 	*presentstat_pacer_create_window*() makes a pacer for the calls of
 	_presentstat-pacer.h_. When *presentstat_pacer_present*() returns, commit at
-	once, with a swap interval of 0.
+	once. *presentstat_window_set_flags*() can keep a present from waiting, and
+	origins coming while the window is hidden. *presentstat_window_time_token*()
+	and *presentstat_window_time_frame*() then say when to commit.
+
+*The queue*
+	*presentstat_queue_create_window*() makes a queue for the calls of
+	_presentstat-queue.h_, for a program that has buffers of its own.
 
 Any thread may call, but not between its own *wl_display_prepare_read*() and the
 read, and none may be inside a call when the window is destroyed. A window is of

@@ -36,7 +36,8 @@ every function, field and error.
 	*presentstat_pacer_create*() makes a pacer, which says when to begin each
 	frame and shows it when it is due. For a Wayland window, see
 	*libpresentstat-wayland*(3). Under any other compositor, use
-	*presentstat_pacer_create_observer*().
+	*presentstat_pacer_create_observer*(), and one with no display
+	*presentstat_pacer_create_timer*().
 
 *The reporter* (_presentstat-reporter.h_)
 	With *presentstat_reporter_open*(), an indirect display's driver says what it

@@ -103,9 +103,15 @@ int game_run(const struct game *game, const struct options *options)
 		return EXIT_FAILURE;
 	memset(&tally, 0, sizeof(tally));
 	for (uint64_t i = 0; i < frames && !result && !interrupted(); i++) {
+		bool knew_display = tally.shown;
+
 		result = game->run_frame(game->data, game->pacer,
 					 options->render_us * INT64_C(1000));
 		count_shown(&tally, game->pacer);
+		/* Until a window's first frame is shown, the length of a refresh is a guess. */
+		if (options->in_window && !options->length_us && tally.shown && !knew_display &&
+		    !set_interval(game->pacer, options))
+			return EXIT_FAILURE;
 	}
 	if (!result)
 		result = game->drain(game->data);

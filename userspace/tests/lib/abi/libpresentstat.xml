@@ -10,6 +10,7 @@
     <elf-symbol name='presentstat_get_crtc_info' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_get_fd' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_get_sample' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_get_version' version='PRESENTSTAT_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_list_cards' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_now_ns' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_ns_to_qpc' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -17,6 +18,7 @@
     <elf-symbol name='presentstat_open_drm' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_create' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_create_observer' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_pacer_create_timer' version='PRESENTSTAT_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_destroy' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_discard' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_get_fd' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -27,7 +29,9 @@
     <elf-symbol name='presentstat_pacer_schedule_auto' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_schedule_origin' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_set_interval' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_pacer_set_rate' version='PRESENTSTAT_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_wait_origin' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_private_pacer_init' version='PRESENTSTAT_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_qpc_to_ns' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_queue_acquire' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_queue_create' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -60,19 +64,8 @@
     <elf-symbol name='presentstat_wait_for_present' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_wait_for_vblank' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='../userspace/lib/card/cards.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../userspace/common/clock.c' language='LANG_C11'>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
-    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
-    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
-    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
-    <pointer-type-def type-id='f0981eec' size-in-bits='64' id='807869d3'/>
-    <function-decl name='presentstat_list_cards' mangled-name='presentstat_list_cards' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_list_cards@@PRESENTSTAT_0'>
-      <parameter type-id='807869d3'/>
-      <parameter type-id='b59d7dce'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='../userspace/lib/card/clock.c' language='LANG_C11'>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
@@ -91,6 +84,17 @@
     <function-decl name='presentstat_clock_offset' mangled-name='presentstat_clock_offset' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_clock_offset@@PRESENTSTAT_0'>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='cb785ebf'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../userspace/lib/card/cards.c' language='LANG_C11'>
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <pointer-type-def type-id='f0981eec' size-in-bits='64' id='807869d3'/>
+    <function-decl name='presentstat_list_cards' mangled-name='presentstat_list_cards' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_list_cards@@PRESENTSTAT_0'>
+      <parameter type-id='807869d3'/>
+      <parameter type-id='b59d7dce'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
@@ -607,24 +611,6 @@
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../userspace/lib/kms/pacer.c' language='LANG_C11'>
-    <pointer-type-def type-id='c3a7d6f2' size-in-bits='64' id='5b9ed4d0'/>
-    <pointer-type-def type-id='5b9ed4d0' size-in-bits='64' id='3509458e'/>
-    <pointer-type-def type-id='ca8efa7a' size-in-bits='64' id='7e2211f8'/>
-    <function-decl name='presentstat_pacer_create' mangled-name='presentstat_pacer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='3509458e'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_pacer_create_observer' mangled-name='presentstat_pacer_create_observer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create_observer@@PRESENTSTAT_0'>
-      <parameter type-id='a22676cc'/>
-      <parameter type-id='8f92235e'/>
-      <parameter type-id='3509458e'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <class-decl name='presentstat_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='ca8efa7a'/>
-    <class-decl name='presentstat_pacer' is-struct='yes' visibility='default' is-declaration-only='yes' id='c3a7d6f2'/>
-  </abi-instr>
   <abi-instr address-size='64' path='../userspace/lib/kms/queue.c' language='LANG_C11'>
     <class-decl name='presentstat_frame' size-in-bits='384' is-struct='yes' visibility='default' id='0dad3d70'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -675,89 +661,34 @@
         <var-decl name='padding' type-id='85c64d26' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='presentstat_release' size-in-bits='512' is-struct='yes' visibility='default' id='2215f938'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='refresh' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='display_ns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='fb_id' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='224'>
-        <var-decl name='outcome' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='padding' type-id='736fb5aa' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-    </class-decl>
     <typedef-decl name='presentstat_commit_fn' type-id='18e10c26' id='0d780e30'/>
-    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='160' id='736fb5aa'>
-      <subrange length='5' type-id='f0981eeb' id='53010e10'/>
-    </array-type-def>
     <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='256' id='85c64d26'>
       <subrange length='4' type-id='f0981eeb' id='16fe7105'/>
     </array-type-def>
     <qualified-type-def type-id='0dad3d70' const='yes' id='f1e5beef'/>
     <pointer-type-def type-id='f1e5beef' size-in-bits='64' id='91ab501f'/>
-    <qualified-type-def type-id='ca8efa7a' const='yes' id='52e8ce69'/>
-    <pointer-type-def type-id='52e8ce69' size-in-bits='64' id='c77cb379'/>
     <qualified-type-def type-id='59aec42d' const='yes' id='7440a4ac'/>
     <pointer-type-def type-id='7440a4ac' size-in-bits='64' id='87c2fef2'/>
     <pointer-type-def type-id='990cbf24' size-in-bits='64' id='18e10c26'/>
     <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
+    <pointer-type-def type-id='c3a7d6f2' size-in-bits='64' id='5b9ed4d0'/>
+    <pointer-type-def type-id='5b9ed4d0' size-in-bits='64' id='3509458e'/>
+    <pointer-type-def type-id='ca8efa7a' size-in-bits='64' id='7e2211f8'/>
     <pointer-type-def type-id='7e2211f8' size-in-bits='64' id='61a20d96'/>
-    <pointer-type-def type-id='2215f938' size-in-bits='64' id='6ad80eae'/>
     <function-decl name='presentstat_queue_create' mangled-name='presentstat_queue_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_create@@PRESENTSTAT_0'>
       <parameter type-id='a22676cc'/>
       <parameter type-id='87c2fef2'/>
       <parameter type-id='61a20d96'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <function-decl name='presentstat_queue_destroy' mangled-name='presentstat_queue_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_destroy@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_present' mangled-name='presentstat_queue_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_present@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='91ab501f'/>
-      <parameter type-id='9da381c4'/>
+    <function-decl name='presentstat_pacer_create_observer' mangled-name='presentstat_pacer_create_observer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create_observer@@PRESENTSTAT_0'>
+      <parameter type-id='a22676cc'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='3509458e'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <function-decl name='presentstat_queue_acquire' mangled-name='presentstat_queue_acquire' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_acquire@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='9da381c4'/>
-      <parameter type-id='6ad80eae'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_wait_idle' mangled-name='presentstat_queue_wait_idle' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_wait_idle@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_get_sample' mangled-name='presentstat_queue_get_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_get_sample@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <parameter type-id='a3485de9'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_get_fd' mangled-name='presentstat_queue_get_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_get_fd@@PRESENTSTAT_0'>
-      <parameter type-id='c77cb379'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='presentstat_queue_dispatch' mangled-name='presentstat_queue_dispatch' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_dispatch@@PRESENTSTAT_0'>
-      <parameter type-id='7e2211f8'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
+    <class-decl name='presentstat_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='ca8efa7a'/>
+    <class-decl name='presentstat_pacer' is-struct='yes' visibility='default' is-declaration-only='yes' id='c3a7d6f2'/>
     <function-type size-in-bits='64' id='990cbf24'>
       <parameter type-id='91ab501f'/>
       <parameter type-id='4aafb922'/>
@@ -793,6 +724,32 @@
         <var-decl name='padding' type-id='6f7eb9e8' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='presentstat_release' size-in-bits='512' is-struct='yes' visibility='default' id='2215f938'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='refresh' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='display_ns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='fb_id' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='outcome' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='padding' type-id='736fb5aa' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='presentstat_token' size-in-bits='640' is-struct='yes' visibility='default' id='408c6d28'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='id' type-id='9c313c2d' visibility='default'/>
@@ -825,11 +782,24 @@
     <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='96' id='6f7eb9e8'>
       <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
     </array-type-def>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='160' id='736fb5aa'>
+      <subrange length='5' type-id='f0981eeb' id='53010e10'/>
+    </array-type-def>
     <qualified-type-def type-id='c3a7d6f2' const='yes' id='e6cf6b01'/>
     <pointer-type-def type-id='e6cf6b01' size-in-bits='64' id='8385b4b1'/>
+    <qualified-type-def type-id='ca8efa7a' const='yes' id='52e8ce69'/>
+    <pointer-type-def type-id='52e8ce69' size-in-bits='64' id='c77cb379'/>
+    <qualified-type-def type-id='54c87b8a' const='yes' id='97caa837'/>
+    <pointer-type-def type-id='97caa837' size-in-bits='64' id='1106a5a7'/>
     <pointer-type-def type-id='8d87fc07' size-in-bits='64' id='3318e7cf'/>
+    <pointer-type-def type-id='2215f938' size-in-bits='64' id='6ad80eae'/>
     <pointer-type-def type-id='408c6d28' size-in-bits='64' id='518b31be'/>
     <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
+    <function-decl name='presentstat_private_pacer_init' mangled-name='presentstat_private_pacer_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_private_pacer_init@@PRESENTSTAT_0.1.90'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='1106a5a7'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
     <function-decl name='presentstat_pacer_destroy' mangled-name='presentstat_pacer_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_destroy@@PRESENTSTAT_0'>
       <parameter type-id='5b9ed4d0'/>
       <return type-id='48b5725f'/>
@@ -838,6 +808,12 @@
       <parameter type-id='5b9ed4d0'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_pacer_set_rate' mangled-name='presentstat_pacer_set_rate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_set_rate@@PRESENTSTAT_0.1.90'>
+      <parameter type-id='5b9ed4d0'/>
+      <parameter type-id='a0eb0f08'/>
       <parameter type-id='8f92235e'/>
       <return type-id='95e97e5e'/>
     </function-decl>
@@ -891,6 +867,46 @@
       <parameter type-id='8385b4b1'/>
       <return type-id='95e97e5e'/>
     </function-decl>
+    <function-decl name='presentstat_pacer_create' mangled-name='presentstat_pacer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='3509458e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_destroy' mangled-name='presentstat_queue_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_destroy@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_present' mangled-name='presentstat_queue_present' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_present@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='91ab501f'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_acquire' mangled-name='presentstat_queue_acquire' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_acquire@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='6ad80eae'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_wait_idle' mangled-name='presentstat_queue_wait_idle' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_wait_idle@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_get_sample' mangled-name='presentstat_queue_get_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_get_sample@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <parameter type-id='a3485de9'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_get_fd' mangled-name='presentstat_queue_get_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_get_fd@@PRESENTSTAT_0'>
+      <parameter type-id='c77cb379'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='presentstat_queue_dispatch' mangled-name='presentstat_queue_dispatch' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_dispatch@@PRESENTSTAT_0'>
+      <parameter type-id='7e2211f8'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <class-decl name='ps_pacer_calls' is-struct='yes' visibility='default' is-declaration-only='yes' id='54c87b8a'/>
   </abi-instr>
   <abi-instr address-size='64' path='../userspace/lib/pacing/recovery.c' language='LANG_C11'>
     <enum-decl name='presentstat_advice' id='0d404eae'>
@@ -1096,6 +1112,17 @@
       <parameter type-id='298563cc'/>
       <parameter type-id='18341a60'/>
       <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../userspace/lib/timer.c' language='LANG_C11'>
+    <function-decl name='presentstat_pacer_create_timer' mangled-name='presentstat_pacer_create_timer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create_timer@@PRESENTSTAT_0.1.90'>
+      <parameter type-id='3509458e'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../userspace/lib/version.c' language='LANG_C11'>
+    <function-decl name='presentstat_get_version' mangled-name='presentstat_get_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_get_version@@PRESENTSTAT_0.1.90'>
+      <return type-id='8f92235e'/>
     </function-decl>
   </abi-instr>
 </abi-corpus>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * pacing [FIRST_SEED]: runs the same render times through four ways to begin a frame, on a
+ * pacing [FIRST_SEED]: runs the same render times through five ways to begin a frame, on a
  * simulated display. Latency is from reading input to the start of scanout; a miss is a frame shown
  * after the refresh that it was begun for. Auto mode was tuned on seeds 1 to 100 only.
  */
@@ -24,6 +24,7 @@ enum rule {
 	GAMESCOPE_EAGER,
 	GAMESCOPE,
 	AUTO,
+	AUTO_BY_DEFAULT,
 	RULES
 };
 
@@ -113,16 +114,15 @@ static void require(bool condition, const char *what)
 }
 
 /* Judged as the others are: a refresh that gets no new frame is a miss, even if it was skipped. */
-static void run_auto(const struct sim_model *model, sim_trace *trace, uint64_t seed,
-		     struct score *score)
+static void run_auto(double miss_rate, const struct sim_model *model, sim_trace *trace,
+		     uint64_t seed, struct score *score)
 {
 	static struct sim sim;
 	uint64_t target = 0;
 
 	sim_init(&sim, model, 1, seed);
 	ps_pacer_set_interval(&sim.chain.pacer, (uint32_t)(sim.display.period_ns / US), 1, 0);
-	require(!ps_pacer_schedule_auto(&sim.chain.pacer, PRESENTSTAT_DEFAULT_MISS_RATE, 1),
-		"start");
+	require(!ps_pacer_schedule_auto(&sim.chain.pacer, miss_rate, 1), "start");
 	for (unsigned int i = 0; i < SIM_TRACE_FRAMES; i++) {
 		int64_t render_ns = trace(i, &seed);
 		struct presentstat_token token;
@@ -175,7 +175,9 @@ static void run(const struct scenario *scenario, uint64_t first_seed, struct sco
 	for (uint64_t seed = first_seed; seed < first_seed + SEEDS; seed++) {
 		for (enum rule rule = 0; rule < AUTO; rule++)
 			run_by_hand(rule, &model, scenario->trace, seed, &scores[rule]);
-		run_auto(&model, scenario->trace, seed, &scores[AUTO]);
+		run_auto(0.01, &model, scenario->trace, seed, &scores[AUTO]);
+		run_auto(PRESENTSTAT_DEFAULT_MISS_RATE, &model, scenario->trace, seed,
+			 &scores[AUTO_BY_DEFAULT]);
 	}
 	print(scenario->name, scores);
 	ever_beaten |= is_beaten(scores);
@@ -215,8 +217,8 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	printf("  Mean latency, and misses in %d frames a trace\n", SEEDS * SIM_TRACE_FRAMES);
-	printf("  %-22s %18s %18s %18s %18s\n", "", "flip loop", "gamescope, eager", "gamescope",
-	       "auto");
+	printf("  %-22s %18s %18s %18s %18s %18s\n", "", "flip loop", "gamescope, eager",
+	       "gamescope", "auto, 1%", "auto, default");
 	for (size_t i = 0; i < sizeof(judged) / sizeof(*judged); i++) {
 		run(&judged[i], first_seed, scores[i]);
 		for (enum rule rule = 0; rule < RULES; rule++) {
