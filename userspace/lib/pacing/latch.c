@@ -9,7 +9,8 @@
 #define ROUND_FRAMES 16
 #define LEAST_CUTOFF_NS 2000000
 #define MOST_PERIODS 3
-/* A submit this near to blanking may be a timer's, long after the frame was taken, as in KWin. */
+#define MOST_LATENCY_NS 25000000
+/* A submit this near to blanking may be a timer's, long after the frame was taken. */
 #define LAST_MOMENT_NS 2500000
 #define STEP_NS 500000
 /* A probe waits for the frames of its last step, so that it ends with one miss. */
@@ -76,7 +77,7 @@ static void lower_to(struct ps_latch *latch, int64_t floor_ns)
 }
 
 /* A probe costs a miss, so it waits until the miss rate has earned one. */
-static void add_hit(struct ps_latch *latch, int64_t slack_ns, double miss_rate)
+static void add_hit(struct ps_latch *latch, double miss_rate)
 {
 	if (!latch->probing && latch->hits * miss_rate >= 1 << 2 * latch->probes) {
 		latch->probing = true;
@@ -85,8 +86,6 @@ static void add_hit(struct ps_latch *latch, int64_t slack_ns, double miss_rate)
 	}
 	if (told_ns(latch))
 		lower_to(latch, MAX(told_ns(latch), latch->cutoff_ns - STEP_NS));
-	else
-		lower_to(latch, slack_ns + MARGIN_NS);
 	if (latch->probing && latch->hits % FRAMES_PER_PROBE_STEP == 0) {
 		latch->probing = latch->cutoff_ns > LEAST_CUTOFF_NS;
 		lower_to(latch, latch->cutoff_ns - STEP_NS);
@@ -111,21 +110,23 @@ static void add_miss(struct ps_latch *latch, int64_t slack_ns, int64_t period_ns
 	latch->cutoff_ns = MAX(latch->cutoff_ns, told_ns(latch));
 }
 
-void ps_latch_add(struct ps_latch *latch, enum ps_arrival arrival, int64_t slack_ns,
-		  int64_t period_ns, double miss_rate)
+void ps_latch_add(struct ps_latch *latch, int64_t late_ns, int64_t slack_ns, int64_t period_ns,
+		  double miss_rate)
 {
-	if (arrival == PS_EARLY) {
-		/* It made the refresh before with this much, so that is enough. */
-		latch->cutoff_ns = MAX(MIN(latch->cutoff_ns, slack_ns - period_ns), period_ns / 8);
+	if (late_ns < -period_ns / 2) {
+		/* An idle compositor may take a frame at once, which says little of a busy one. */
+		latch->cutoff_ns = MIN(latch->cutoff_ns, MAX(slack_ns - period_ns, period_ns / 2));
 		latch->missed_ns = 0;
-	} else if (arrival == PS_LATE) {
-		add_miss(latch, slack_ns, period_ns, miss_rate);
+	} else if (late_ns > period_ns / 2) {
+		/* No latch is further ahead than this, so the compositor has stalled. */
+		if (late_ns + slack_ns <= MAX(MOST_PERIODS * period_ns, MOST_LATENCY_NS))
+			add_miss(latch, slack_ns, period_ns, miss_rate);
 		latch->hits = 0;
 	} else {
 		if (++latch->hits >= CALM_HITS)
 			latch->streak = 0;
 		if (miss_rate)
-			add_hit(latch, slack_ns, miss_rate);
+			add_hit(latch, miss_rate);
 	}
 }
 

@@ -9,12 +9,6 @@
 
 #include "pacing/grid.h"
 
-enum ps_arrival {
-	PS_EARLY = -1,
-	PS_ON_TIME,
-	PS_LATE
-};
-
 /* A frame's way through the compositor, by the module's record of the flip that showed it. */
 struct ps_passage {
 	/* The program committed it between these two. */
@@ -53,9 +47,9 @@ struct ps_latch {
 void ps_latch_init(struct ps_latch *latch, int64_t period_ns, int64_t submit_lead_ns);
 /* For each frame that has a record, before ps_latch_add(). */
 void ps_latch_observe(struct ps_latch *latch, const struct ps_passage *passage, int64_t period_ns);
-/* For each frame that was meant for a refresh. @miss_rate is 0 unless in auto mode. */
-void ps_latch_add(struct ps_latch *latch, enum ps_arrival arrival, int64_t slack_ns,
-		  int64_t period_ns, double miss_rate);
+/* For each frame that was meant for a refresh, and came @late_ns after it. Auto mode has a rate. */
+void ps_latch_add(struct ps_latch *latch, int64_t late_ns, int64_t slack_ns, int64_t period_ns,
+		  double miss_rate);
 /* For each frame of a variable display that did not have to wait for the one before it. */
 void ps_latch_add_delay(struct ps_latch *latch, int64_t delay_ns, int64_t period_ns);
 

@@ -12,6 +12,12 @@
 /* A window's frame that is this much later than the cutoff has surely missed. */
 #define HOPELESS_NS 2500000
 
+enum ps_arrival {
+	PS_EARLY,
+	PS_ON_TIME,
+	PS_LATE
+};
+
 void ps_pacer_init(struct ps_pacer *pacer, const struct ps_grid *grid, bool observer)
 {
 	memset(pacer, 0, sizeof(*pacer));
@@ -576,7 +582,7 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 		learn(pacer, live, queued->commit_ns, flip, missed);
 	if (pacer->latch && !live->unjudged && (arrival == PS_LATE || live->aim_ns) &&
 	    pacer->grid->kind == PRESENTSTAT_GRID_VBLANK)
-		ps_latch_add(pacer->latch, arrival, aim_ns - queued->commit_ns,
+		ps_latch_add(pacer->latch, slot_ns - aim_ns, aim_ns - queued->commit_ns,
 			     (int64_t)pacer->grid->period_ns, pacer->settings.miss_rate);
 	if (arrival == PS_LATE && keeps_cadence(pacer, aim_ns, ready_ns, slot_ns))
 		arrival = PS_ON_TIME;

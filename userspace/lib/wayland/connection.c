@@ -31,6 +31,9 @@ static void take_global(void *data, struct wl_registry *registry, uint32_t name,
 	struct presentstat_window *window = data;
 
 	window->scanout = ps_scanout_after(window->scanout, interface);
+	/* These are mutter and KWin. */
+	window->submits_apart |=
+		!strcmp(interface, "gtk_shell1") || window->scanout == PS_SCANOUT_NEVER_FLAGGED;
 	if (!window->tearing_manager && !strcmp(interface, tearing->name))
 		window->tearing_manager = wl_registry_bind(registry, name, tearing, 1);
 	if (!window->fifo_manager && !strcmp(interface, fifo->name))

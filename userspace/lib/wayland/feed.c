@@ -16,13 +16,13 @@ int64_t ps_target_time(const struct presentstat_window *window, int64_t due_ns)
 	return (grid->guessed ? due_ns : ps_grid_snap(grid, due_ns)) - (int64_t)grid->period_ns / 2;
 }
 
-/* The refreshes beyond one for which the frame before the next must stay, if it is not shown yet.
+/*
+ * Whether the last commit must stay for several refreshes. Only its flip tells when those end:
+ * mutter lets a commit with no buffer pass a barrier at once, so barriers cannot count them.
  */
-static uint32_t refreshes_owed(const struct ps_queue *frames)
+static bool last_is_long(const struct ps_queue *frames)
 {
-	return frames->committed ?
-		       ps_queued_refreshes(&frames->waiting[frames->committed - 1]) - 1 :
-		       0;
+	return ps_queued_refreshes(&frames->waiting[frames->committed - 1]) > 1;
 }
 
 /* Whether it takes the place of the last commit. The oldest is as good as latched. */
@@ -57,8 +57,8 @@ int64_t ps_feed_time(struct presentstat_window *window)
 
 	if (!next || window->fault)
 		return PS_NEVER;
-	if (!queue->fifo && !overrides(queue, next) && queue->frames.committed &&
-	    (queue->barrier || refreshes_owed(&queue->frames)))
+	if (queue->frames.committed && !overrides(queue, next) &&
+	    (queue->barrier || last_is_long(&queue->frames)))
 		return PS_NEVER;
 	return commit_time(window, next);
 }
@@ -82,16 +82,11 @@ static void ask_for_callback(struct ps_window_queue *queue)
 }
 
 /* A frame that sets no barrier is dropped if a newer one is ready by its turn. */
-static void use_barriers(struct ps_window_queue *queue, uint32_t flags, uint32_t owed, bool waits)
+static void use_barriers(struct ps_window_queue *queue, uint32_t flags, bool waits)
 {
 	const uint32_t yielding =
 		PRESENTSTAT_FRAME_IMMEDIATE | PRESENTSTAT_FRAME_TIMED | PRESENTSTAT_FRAME_UNSYNCED;
 
-	while (waits && owed--) {
-		wp_fifo_v1_wait_barrier(queue->fifo);
-		wp_fifo_v1_set_barrier(queue->fifo);
-		wl_surface_commit(queue->surface);
-	}
 	if (waits)
 		wp_fifo_v1_wait_barrier(queue->fifo);
 	if (!(flags & yielding))
@@ -124,7 +119,6 @@ static int take_turn(struct presentstat_window *window, struct ps_window_queue *
 	const struct ps_queued next = *ps_queue_next(&queue->frames);
 	const struct ps_queued *rival = ps_queue_rival(&queue->frames);
 	int64_t due_ns = due_time(window, &next);
-	uint32_t owed = refreshes_owed(&queue->frames);
 	bool waits = !overrides(queue, &next);
 	struct presentstat_frame frame;
 	struct ps_frame *asked;
@@ -135,7 +129,7 @@ static int take_turn(struct presentstat_window *window, struct ps_window_queue *
 			  &frame))
 		return 0;
 	if (queue->fifo)
-		use_barriers(queue, frame.flags, owed, waits);
+		use_barriers(queue, frame.flags, waits);
 	else
 		ask_for_callback(queue);
 	if (queue->timer && due_ns)

@@ -85,7 +85,6 @@ static void tell_pacing(struct presentstat_window *window, const struct ps_frame
 		.has_refresh = facts->flags & PRESENTSTAT_WINDOW_FRAME_REFRESH_VALID,
 	};
 	int64_t slot_ns = ps_grid_snap(&window->grid, facts->display_ns);
-	int64_t period_ns = (int64_t)window->grid.period_ns, late_ns = slot_ns - frame->due_ns;
 
 	if (frame->queued)
 		tell_queue(window->queue, &flip, slot_ns);
@@ -96,11 +95,8 @@ static void tell_pacing(struct presentstat_window *window, const struct ps_frame
 				 &flip, slot_ns);
 	else if (frame->due_ns && facts->outcome == PRESENTSTAT_OUTCOME_SHOWN &&
 		 window->grid.kind == PRESENTSTAT_GRID_VBLANK)
-		ps_latch_add(&window->latch,
-			     late_ns > period_ns / 2  ? PS_LATE :
-			     late_ns < -period_ns / 2 ? PS_EARLY :
-							PS_ON_TIME,
-			     frame->due_ns - facts->present_ns, period_ns, 0);
+		ps_latch_add(&window->latch, slot_ns - frame->due_ns,
+			     frame->due_ns - facts->present_ns, (int64_t)window->grid.period_ns, 0);
 }
 
 /* @passage is zeroed if the module has no record. */
@@ -112,7 +108,8 @@ static void tell_latch(struct presentstat_window *window, const struct ps_frame 
 
 	if (!frame->synced || !(frame->token_id || frame->due_ns || frame->queued))
 		return;
-	if (window->grid.kind != PRESENTSTAT_GRID_VARIABLE && passage->display_ns)
+	if (window->grid.kind != PRESENTSTAT_GRID_VARIABLE && passage->display_ns &&
+	    !window->submits_apart)
 		ps_latch_observe(&window->latch, passage, period_ns);
 	else if (window->grid.kind == PRESENTSTAT_GRID_VARIABLE &&
 		 facts->display_ns - window->shown.display_ns > period_ns * 17 / 16)

@@ -89,6 +89,8 @@ struct presentstat_window {
 	struct wl_display *own_display;
 	struct wp_presentation *presentation;
 	enum ps_scanout scanout;
+	/* The compositor submits from a thread of its own, so a record does not show its latch. */
+	bool submits_apart;
 	struct wp_tearing_control_manager_v1 *tearing_manager;
 	struct wp_fifo_manager_v1 *fifo_manager;
 	struct wp_commit_timing_manager_v1 *timing_manager;

@@ -35,7 +35,7 @@ static unsigned int feed(struct ps_latch *latch, struct compositor compositor, d
 
 		if (compositor.submit_ns)
 			ps_latch_observe(latch, &passage, PERIOD);
-		ps_latch_add(latch, late ? PS_LATE : PS_ON_TIME, slack_ns, PERIOD, miss_rate);
+		ps_latch_add(latch, late * PERIOD, slack_ns, PERIOD, miss_rate);
 		misses += late;
 	}
 	return misses;

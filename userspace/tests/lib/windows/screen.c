@@ -20,7 +20,7 @@ void screen_open(struct screen *screen)
 		assert_ok(desk_setup(&state));
 		screen->desk = state;
 		desk_start_neighbour(screen->desk);
-		for (int flips = 0; flips < 5; flips++)
+		for (int flips = 0; screen->desk->neighbour && flips < 5; flips++)
 			node_next_present(&screen->desk->node);
 		screen->period_ns = desk_period_ns(screen->desk);
 		return;

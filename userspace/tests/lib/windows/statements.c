@@ -46,14 +46,23 @@ static void drain(void)
 	take_back();
 }
 
+/* A compositor that draws in software is slow for a while after a window has opened. */
 static void warm_up(void)
 {
-	for (uint64_t id = 1; id <= SETTLING; id++) {
-		queue(id, 1, 0);
-		take_back();
+	struct presentstat_present first, last;
+
+	for (int tries = 0; tries < 10; tries++) {
+		for (uint64_t id = 1; id <= SETTLING; id++) {
+			queue(id, 1, 0);
+			take_back();
+		}
+		drain();
+		first = screen_record(&screen, 4);
+		last = screen_record(&screen, SETTLING);
+		screen.base += SETTLING;
+		if (last.refresh - first.refresh == SETTLING - 4)
+			return;
 	}
-	drain();
-	screen.base = SETTLING;
 }
 
 static int64_t refresh_of(uint64_t id)

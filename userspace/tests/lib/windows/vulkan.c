@@ -155,7 +155,8 @@ static void timed_frames_meet_their_refresh_with_fifo(void **state)
 
 	for (uint64_t id = 1; id <= FRAMES; id++)
 		present_image(desk, &vulkan, id);
-	start_ns = desk_record(desk, FRAMES).display_ns + GUEST_SECOND / 10;
+	desk_record(desk, FRAMES);
+	start_ns = guest_now_ns() + GUEST_SECOND / 10;
 	assert_ok(presentstat_window_set_flags(desk->statistics, PRESENTSTAT_WINDOW_NO_HOLD));
 	for (int64_t i = 1; i <= FRAMES; i++) {
 		int64_t time_ns = start_ns + i * FILM_FRAME_NS;

@@ -241,7 +241,8 @@ hog_cpu() {
 	local cube=(vkcube --wsi wayland)
 	! command -v vkcube-wayland || cube=(vkcube-wayland)
 	cube+=(--width 64 --height 64 --present_mode)
-	measure "${cube[@]}" 2 --c 60
+	# Those that are still queued when it exits are never shown.
+	measure "${cube[@]}" 2 --c 70
 	all_joined run.jsonl 55
 	rm run.jsonl
 	measure "${cube[@]}" 1 --c 1000
