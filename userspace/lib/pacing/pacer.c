@@ -9,7 +9,7 @@
 
 /* An origin later than this was not the scheduler's doing, but the caller's. */
 #define MOST_WAKE_LATENCY_NS 1000000
-/* A window's frame that is this much later than the cutoff has surely missed. */
+/* A frame that is this much later than the cutoff has surely missed. */
 #define HOPELESS_NS 2500000
 
 enum ps_arrival {
@@ -170,7 +170,8 @@ static int64_t least_left_ns(const struct ps_pacer *pacer, const struct presents
 	if (latch_ns < lead_ns)
 		left_ns = latch_ns +
 			  MIN((lead_ns - latch_ns) / 2, (int64_t)pacer->grid->period_ns / 2);
-	return MIN(left_ns, usual_need_ns(pacer));
+	/* A thread that only woke late may still make it, however short its frames are. */
+	return MIN(MIN(left_ns, usual_need_ns(pacer)), MAX(lead_ns - HOPELESS_NS, lead_ns / 2));
 }
 
 /* The refresh for the next frame. Whole refreshes have put it there already. */

@@ -84,6 +84,24 @@ static void else_probes_find_it_within_the_miss_rate(void **state)
 	}
 }
 
+static void frames_that_take_no_time_are_not_skipped_for_a_late_wake_up(void **state)
+{
+	struct ps_latch latch;
+
+	(void)state;
+	sim_init(&sim, &sim_monitor, 2, 1);
+	ps_latch_init(&latch, PERIOD, 0);
+	pacer->latch = &latch;
+	assert_int_equal(ps_pacer_set_interval(pacer, 16667, 1, 0), PRESENTSTAT_PENDING);
+	assert_ok(ps_pacer_schedule_auto(pacer, PRESENTSTAT_DEFAULT_MISS_RATE, 2));
+	for (int i = 0; i < 600; i++) {
+		sim_wait_idle(&sim);
+		if (i % 100 == 99)
+			sim.now_ns = ps_pacer_origin_time(pacer, sim.now_ns) + MS;
+		assert_bits_clear(render(0).flags, PRESENTSTAT_TOKEN_AFTER_GAP);
+	}
+}
+
 /* Returns for how many of 600 frames refresh seemed variable. */
 static int count_variable(struct ps_variable *variable, bool follows, int64_t frame_ns,
 			  int64_t jitter_ns, uint64_t *random)
@@ -133,6 +151,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_records_show_the_latch_for_a_miss_at_most),
 		cmocka_unit_test(else_probes_find_it_within_the_miss_rate),
+		cmocka_unit_test(frames_that_take_no_time_are_not_skipped_for_a_late_wake_up),
 		cmocka_unit_test(variable_refresh_shows_in_the_times_and_so_does_its_end),
 		cmocka_unit_test(late_timestamps_do_not_pass_for_it),
 	};
