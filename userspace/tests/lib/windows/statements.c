@@ -49,9 +49,10 @@ static void drain(void)
 /* A compositor that draws in software is slow for a while after a window has opened. */
 static void warm_up(void)
 {
+	int steady_rounds = desk_is_mutter() ? 5 : 1;
 	struct presentstat_present first, last;
 
-	for (int tries = 0; tries < 10; tries++) {
+	for (int tries = 0; tries < 20 && steady_rounds; tries++) {
 		for (uint64_t id = 1; id <= SETTLING; id++) {
 			queue(id, 1, 0);
 			take_back();
@@ -60,8 +61,7 @@ static void warm_up(void)
 		first = screen_record(&screen, 4);
 		last = screen_record(&screen, SETTLING);
 		screen.base += SETTLING;
-		if (last.refresh - first.refresh == SETTLING - 4)
-			return;
+		steady_rounds -= last.refresh - first.refresh == SETTLING - 4;
 	}
 }
 
