@@ -43,7 +43,7 @@ struct presentstat_window;
  * @surface: the surface; both must outlive the window
  * @window: gets the window
  *
- * It makes one round trip, and needs neither the module nor any right to a card.
+ * It makes one round trip or two, and needs neither the module nor any right to a card.
  *
  * Return: 0; -EPROTOTYPE if either is NULL, as a toolkit gives them on X11;
  * -EPROTONOSUPPORT if the compositor lacks wp_presentation; -EPIPE. After an error,
@@ -220,7 +220,8 @@ struct presentstat_window_frame {
  * @timeout_ns: how long to wait
  * @frame: gets what became of it
  *
- * Return: 0; -ETIMEDOUT; -ESRCH if that id was not presented; -ENODATA if it is
+ * Return: 0; -ETIMEDOUT; -ESRCH if that id was not presented, or a queue has
+ * dropped it without a commit; -ENODATA if it is
  * no longer among the last PRESENTSTAT_WINDOW_HISTORY; the errors of any wait.
  */
 int presentstat_window_wait_for_present(struct presentstat_window *window, uint64_t id,
@@ -275,7 +276,8 @@ int presentstat_pacer_create_window(struct presentstat_window *window,
  * any error that it returns is the window's for good.
  *
  * Waits give the errors of any wait in a window. A hidden window keeps its queue,
- * less the paced frames that were not committed yet.
+ * less the paced frames that were not committed yet. Frames that the compositor has
+ * are shown even if the queue is destroyed; it gets none over 250 ms ahead.
  *
  * Return: 0; -EINVAL for a bad @config; -EBUSY; -ENOMEM.
  */

@@ -42,7 +42,7 @@ static SDL_Renderer *open_window(struct presentstat_window **window)
 	return renderer;
 }
 
-static void run_frame(struct presentstat_pacer *pacer, SDL_Renderer *renderer)
+static void run_frame(struct presentstat_pacer *pacer, SDL_Renderer *renderer, int has_window)
 {
 	struct presentstat_token token;
 
@@ -50,6 +50,12 @@ static void run_frame(struct presentstat_pacer *pacer, SDL_Renderer *renderer)
 
 	/* Read the input now, and draw the world as it will be at the deadline. */
 	SDL_PumpEvents();
+	/* Nobody sees the window just now, and a few frames are enough to learn when that changes.
+	 */
+	if (has_window && (token.flags & PRESENTSTAT_TOKEN_UNSYNCED) && token.id % 30 != 1) {
+		check(presentstat_pacer_discard(pacer, token.id));
+		return;
+	}
 	SDL_SetRenderDrawColor(renderer, 0, (Uint8)(token.deadline_ns >> 24), 0, 255);
 	SDL_RenderClear(renderer);
 	SDL_RenderFlush(renderer);
@@ -74,7 +80,7 @@ int main(void)
 	check(presentstat_pacer_schedule_auto(pacer, PRESENTSTAT_DEFAULT_MISS_RATE, 2));
 
 	for (int frame = 1; frame <= FRAMES && !SDL_QuitRequested(); frame++) {
-		run_frame(pacer, renderer);
+		run_frame(pacer, renderer, !!window);
 		if (frame % 60 || !window)
 			continue;
 		check(presentstat_window_get_sample(window, &later));

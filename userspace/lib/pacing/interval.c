@@ -97,10 +97,11 @@ bool ps_is_other_rate(const struct ps_settings *settings, const struct presentst
 
 int64_t ps_pacing_shortest_ns(const struct presentstat_pacing *pacing, const struct ps_grid *grid)
 {
-	if (pacing->refreshes || grid->kind == PRESENTSTAT_GRID_VARIABLE)
+	if (pacing->refreshes || grid->rate_guessed)
 		return pacing->interval_ns;
-	return MIN(MAX((int64_t)(pacing->interval_ns / grid->period_ns), 1) * grid->period_ns,
-		   pacing->interval_ns);
+	if (grid->kind == PRESENTSTAT_GRID_VARIABLE)
+		return MAX(pacing->interval_ns, (int64_t)grid->period_ns);
+	return MAX((int64_t)(pacing->interval_ns / grid->period_ns), 1) * grid->period_ns;
 }
 
 void ps_pacing_set_lead(struct presentstat_pacing *pacing, const struct ps_grid *grid,

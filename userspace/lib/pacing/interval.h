@@ -27,8 +27,7 @@ void ps_settings_resolve(const struct ps_settings *settings, const struct ps_gri
 			 int64_t stretch_ns, struct presentstat_pacing *pacing);
 /* Whether @pacing comes to another rate than was asked for. */
 bool ps_is_other_rate(const struct ps_settings *settings, const struct presentstat_pacing *pacing);
-/* The least time from one deadline to the next, which whole refreshes may put below the interval.
- */
+/* The least time from one frame that is shown to the next. */
 int64_t ps_pacing_shortest_ns(const struct presentstat_pacing *pacing, const struct ps_grid *grid);
 /* For auto mode: sets offset and period so that a frame begins @lead_ns before it is due. */
 void ps_pacing_set_lead(struct presentstat_pacing *pacing, const struct ps_grid *grid,

@@ -274,6 +274,7 @@ static void retire(struct ps_pacer *pacer, struct ps_live *live, uint32_t flags)
 static uint32_t first_flags(const struct ps_pacer *pacer, const struct presentstat_pacing *pacing)
 {
 	int64_t gap_ns = next_deadline(pacer, pacing) - pacer->last_deadline_ns;
+	int64_t usual_ns = MAX(pacing->interval_ns, ps_pacing_shortest_ns(pacing, pacer->grid));
 	uint32_t flags = 0;
 
 	if (ps_is_other_rate(&pacer->settings, pacing))
@@ -282,8 +283,7 @@ static uint32_t first_flags(const struct ps_pacer *pacer, const struct presentst
 		flags |= PRESENTSTAT_TOKEN_UNSYNCED;
 	if (is_next_surplus(pacer, pacing))
 		flags |= PRESENTSTAT_TOKEN_SURPLUS | PRESENTSTAT_TOKEN_DISCARDED;
-	if (pacer->last_id && gap_ns - pacing->interval_ns >
-				      MIN(pacer->grid->period_ns, pacing->interval_ns) * 31 / 32)
+	if (pacer->last_id && gap_ns - usual_ns > MIN(pacer->grid->period_ns, usual_ns) * 31 / 32)
 		flags |= PRESENTSTAT_TOKEN_AFTER_GAP;
 	return flags;
 }

@@ -72,6 +72,9 @@ static int bind_globals(struct presentstat_window *window)
 	wl_registry_add_listener(registry, &listener, window);
 	err = wl_display_roundtrip_queue(window->display, window->events) < 0 ? -EPIPE : 0;
 	wl_registry_destroy(registry);
+	/* The compositor names its clock only now, and a first frame's time may need that. */
+	if (!err && window->timing_manager)
+		err = wl_display_roundtrip_queue(window->display, window->events) < 0 ? -EPIPE : 0;
 	return err ?: window->presentation ? 0 : -EPROTONOSUPPORT;
 }
 

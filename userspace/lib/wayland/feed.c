@@ -7,6 +7,9 @@
 #include "wayland/feed.h"
 #include "wayland/frames.h"
 
+/* A commit cannot be taken back, as for a seek, so none is made further ahead than this. */
+#define MOST_AHEAD_NS (NS_PER_S / 4)
+
 int64_t ps_target_time(const struct presentstat_window *window, int64_t due_ns)
 {
 	const struct ps_grid *grid = &window->grid;
@@ -45,8 +48,10 @@ static int64_t due_time(struct presentstat_window *window, const struct ps_queue
 
 static int64_t commit_time(struct presentstat_window *window, const struct ps_queued *next)
 {
-	int64_t due_ns = window->queue->timer ? 0 : due_time(window, next);
+	int64_t due_ns = due_time(window, next);
 
+	if (window->queue->timer)
+		return due_ns - MOST_AHEAD_NS;
 	return due_ns ? ps_latch_commit_time(&window->latch, &window->grid, due_ns) : 0;
 }
 
@@ -84,13 +89,17 @@ static void ask_for_callback(struct ps_window_queue *queue)
 /* A frame that sets no barrier is dropped if a newer one is ready by its turn. */
 static void use_barriers(struct ps_window_queue *queue, uint32_t flags, bool waits)
 {
-	const uint32_t yielding =
-		PRESENTSTAT_FRAME_IMMEDIATE | PRESENTSTAT_FRAME_TIMED | PRESENTSTAT_FRAME_UNSYNCED;
-
 	if (waits)
 		wp_fifo_v1_wait_barrier(queue->fifo);
-	if (!(flags & yielding))
+	if (!(flags & (PRESENTSTAT_FRAME_IMMEDIATE | PRESENTSTAT_FRAME_UNSYNCED)))
 		wp_fifo_v1_set_barrier(queue->fifo);
+}
+
+/* Then it overtakes the last commit, if both are due at one refresh. */
+static bool goes_by_time_alone(const struct ps_window_queue *queue, const struct ps_queued *next)
+{
+	return queue->timer && queue->frames.committed &&
+	       (next[0].frame.flags & next[-1].frame.flags & PRESENTSTAT_FRAME_TIMED);
 }
 
 static void set_target(struct presentstat_window *window, int64_t due_ns)
@@ -119,7 +128,8 @@ static int take_turn(struct presentstat_window *window, struct ps_window_queue *
 	const struct ps_queued next = *ps_queue_next(&queue->frames);
 	const struct ps_queued *rival = ps_queue_rival(&queue->frames);
 	int64_t due_ns = due_time(window, &next);
-	bool waits = !overrides(queue, &next);
+	bool waits = !overrides(queue, &next) &&
+		     !goes_by_time_alone(queue, ps_queue_next(&queue->frames));
 	struct presentstat_frame frame;
 	struct ps_frame *asked;
 	int err;
@@ -134,8 +144,7 @@ static int take_turn(struct presentstat_window *window, struct ps_window_queue *
 		ask_for_callback(queue);
 	if (queue->timer && due_ns)
 		set_target(window, due_ns);
-	err = ps_ask(window, frame.id, next.token_id,
-		     due_ns && !window->grid.guessed ? ps_grid_snap(&window->grid, due_ns) : 0);
+	err = ps_ask(window, frame.id, next.token_id, due_ns);
 	if (err)
 		return err;
 	asked = ps_frame_at(window, window->presented - 1);

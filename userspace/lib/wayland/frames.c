@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <sys/param.h>
 
 #include "wayland/frames.h"
 #include "wayland/place.h"
@@ -147,7 +148,7 @@ static enum presentstat_outcome show(struct presentstat_window *window, struct p
 	ps_pacer_set_adrift(&window->pacer.machine, false);
 	window->pacer.machine.more_flags = 0;
 	window->unshown_ns = window->settled + 1 < window->presented ?
-				     ps_frame_at(window, window->settled + 1)->facts.present_ns :
+				     ps_frame_at(window, window->settled + 1)->owed_ns :
 				     0;
 	window->frames_shown++;
 	window->shown = frame->facts;
@@ -180,7 +181,7 @@ void ps_settle(struct presentstat_window *window)
 		settle_first(window);
 }
 
-int ps_ask(struct presentstat_window *window, uint64_t id, uint64_t token_id, int64_t due_ns)
+int ps_ask(struct presentstat_window *window, uint64_t id, uint64_t token_id, int64_t time_ns)
 {
 	struct ps_frame *frame = ps_frame_at(window, window->presented - 1);
 	int err;
@@ -194,14 +195,17 @@ int ps_ask(struct presentstat_window *window, uint64_t id, uint64_t token_id, in
 	*frame = (struct ps_frame){ .facts = { .id = id, .present_ns = presentstat_now_ns() },
 				    .window = window,
 				    .token_id = token_id,
-				    .due_ns = due_ns };
+				    .due_ns = time_ns && !window->grid.guessed ?
+						      ps_grid_snap(&window->grid, time_ns) :
+						      0 };
+	frame->owed_ns = MAX(frame->facts.present_ns, time_ns);
 	err = add_feedback(window, frame);
 	if (err) {
 		frame->facts.id = 0;
 		return err;
 	}
 	window->presented++;
-	window->unshown_ns = window->unshown_ns ?: frame->facts.present_ns;
+	window->unshown_ns = window->unshown_ns ?: frame->owed_ns;
 	return 0;
 }
 

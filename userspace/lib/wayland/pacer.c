@@ -83,11 +83,9 @@ static int64_t keep_ticking(struct presentstat_window *window)
 	const struct presentstat_token *oldest = &machine->live->token;
 	int64_t limit_ns = MAX(oldest->deadline_ns, oldest->submit_ns) + PATIENCE_NS;
 
-	if (!machine->more_flags && ps_is_hidden(window, window->unshown_ns))
-		machine->more_flags = PRESENTSTAT_TOKEN_HIDDEN;
 	if (!machine->live_count || !(oldest->flags & PRESENTSTAT_TOKEN_SUBMITTED))
-		return PS_NEVER;
-	if (window->now_ns < limit_ns)
+		limit_ns = PS_NEVER;
+	if (window->now_ns < limit_ns && !(machine->more_flags & PRESENTSTAT_TOKEN_HIDDEN))
 		return limit_ns;
 	ps_feed_give_up(window);
 	ps_pacer_set_adrift(machine, true);
@@ -103,6 +101,8 @@ static int try_origin(struct presentstat_window *window, void *data, int64_t *ag
 	/* Then the wait gives that instead. */
 	if (window->fault || window->display_news)
 		return -EAGAIN;
+	if (!machine->more_flags && ps_is_hidden(window, window->unshown_ns))
+		machine->more_flags = PRESENTSTAT_TOKEN_HIDDEN;
 	if (window->flags & PRESENTSTAT_WINDOW_KEEP_TICKING)
 		*again_ns = keep_ticking(window);
 	err = ps_pacer_take_origin(machine, window->now_ns, wait->token);
@@ -129,6 +129,9 @@ static int wait_origin(struct presentstat_pacer *pacer, int64_t timeout_ns,
 
 	while (passes(err) && !window->fault && (window->flags & PRESENTSTAT_WINDOW_KEEP_TICKING))
 		err = ps_wait(window, MAX(end_ns - window->now_ns, 0), try_origin, &wait);
+	/* An event loop that never dispatches has only this call to quieten its fd. */
+	if (err && !window->dispatched_ns)
+		ps_acknowledge(window);
 	return ps_leave(window, err);
 }
 
@@ -154,6 +157,7 @@ static int get_token(struct presentstat_pacer *pacer, uint64_t token_id,
 {
 	struct presentstat_window *window = enter(pacer);
 
+	ps_catch_up(window);
 	return ps_leave(window, ps_pacer_get_token(&window->pacer.machine, token_id, token));
 }
 

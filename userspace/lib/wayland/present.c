@@ -53,7 +53,8 @@ static int present_token(struct presentstat_window *window, uint64_t token_id, u
 	if (token_id != ps_pacer_next_token(machine))
 		return -EINVAL;
 	ps_pacer_presented(machine, token_id, immediate, window->now_ns);
-	err = ps_hold(window, token_id, 0) ?: ps_ask(window, id, token_id, 0);
+	err = ps_hold(window, token_id, 0) ?:
+		      ps_ask(window, id, token_id, ps_pacer_hold_time(machine, token_id));
 	if (err)
 		ps_pacer_give_up_presented(machine);
 	return err;
@@ -99,15 +100,13 @@ static bool is_time(int64_t time_ns)
 
 int presentstat_window_present_at(struct presentstat_window *window, uint64_t id, int64_t time_ns)
 {
-	int64_t due_ns;
 	int err;
 
 	ps_enter(window);
 	if (id <= ps_last_id(window) || !is_time(time_ns))
 		return ps_leave(window, -EINVAL);
 	err = window->queue ? -EBUSY : ps_catch_up(window) ?: ps_hold(window, 0, time_ns);
-	due_ns = window->grid.guessed ? 0 : ps_grid_snap(&window->grid, time_ns);
-	return ps_leave(window, err ?: ps_ask(window, id, 0, due_ns));
+	return ps_leave(window, err ?: ps_ask(window, id, 0, time_ns));
 }
 
 /* A @due_ns of 0 is as soon as can be. */

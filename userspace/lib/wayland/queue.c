@@ -140,14 +140,17 @@ static int get_fd(const struct presentstat_queue *queue)
 {
 	struct presentstat_window *window = enter(queue);
 
-	return ps_leave(window, window->queue->threaded ? -EINVAL : ps_loop_fd(window));
+	return ps_leave(window, ps_loop_fd(window));
 }
 
 static int dispatch(struct presentstat_queue *queue)
 {
 	struct presentstat_window *window = enter(queue);
+	int err = ps_advance(window);
 
-	return ps_leave(window, ps_advance(window));
+	ps_acknowledge(window);
+	window->dispatched_ns = window->now_ns;
+	return ps_leave(window, err);
 }
 
 static int create_pacer(struct presentstat_queue *queue, struct presentstat_pacer **pacer)

@@ -34,6 +34,9 @@ struct ps_frame {
 	uint64_t token_id;
 	/* For a frame with a time: the refresh that it was held for, or 0. */
 	int64_t due_ns;
+	/* From when the compositor owes an answer, which is later if it holds the frame for a time.
+	 */
+	int64_t owed_ns;
 	/* By when it had been committed, which is the caller's next call; 0 until then. */
 	int64_t committed_ns;
 	/* The window's queue committed it, and still holds it. */
@@ -78,6 +81,10 @@ struct ps_window_queue {
 	struct wl_surface *surface;
 	pthread_t thread;
 	bool threaded, stopping;
+	/* A buffer or room has come since the last dispatch; and the counts at the last call's end.
+	 */
+	bool has_news;
+	unsigned int seen_waiting, seen_released;
 };
 
 struct presentstat_window {
@@ -104,6 +111,8 @@ struct presentstat_window {
 	uint32_t flags;
 	/* For an event loop, once that has been asked for; else -1. */
 	int loop_fd;
+	/* The last dispatch, after which the loop knows of any origin that was due. */
+	int64_t dispatched_ns;
 	struct wp_tearing_control_v1 *tearing;
 	/* -EPIPE once the connection is gone. */
 	int fault;
@@ -116,7 +125,7 @@ struct presentstat_window {
 	uint64_t presented, settled, frames_shown;
 	/* The last that was shown; its id is 0 if there is none. */
 	struct presentstat_window_frame shown;
-	/* When the first frame after that was presented, or 0. */
+	/* Since when the first frame after that has been owed, or 0. */
 	int64_t unshown_ns;
 	/* Frames presented before this have been given up as hidden. */
 	int64_t hidden_ns;

@@ -6,6 +6,8 @@
 #include "wayland/place.h"
 #include "wayland/wait.h"
 
+#define NEAR_VBLANK_NS (2 * NS_PER_MS)
+
 /* Of the display's own statistics, only its state and its latest vblank stay. */
 static void describe_frames(struct presentstat_window *window, struct presentstat_stats *stats)
 {
@@ -148,9 +150,16 @@ static int wait_for_predicted(struct presentstat_window *window, int64_t timeout
 static int wait_on_card(struct presentstat_window *window, int64_t timeout_ns,
 			struct presentstat_vblank *vblank)
 {
+	int64_t end_ns = window->now_ns + MIN(timeout_ns, PS_LATEST_NS);
+	int64_t near_ns = ps_grid_ceil(&window->grid, window->now_ns) - NEAR_VBLANK_NS;
 	const struct ps_place place = window->place;
 	int err;
 
+	/* Nothing commits for a queue during the wait on the card, so that is kept short. */
+	while (window->queue && !window->fault && window->now_ns < MIN(near_ns, end_ns)) {
+		ps_sleep(window, MIN(near_ns, end_ns));
+		timeout_ns = MAX(end_ns - window->now_ns, 0);
+	}
 	wl_display_flush(window->display);
 	pthread_mutex_unlock(&window->lock);
 	err = presentstat_wait_for_vblank(place.card, place.crtc_id, timeout_ns, vblank);

@@ -34,6 +34,9 @@ static int64_t pacer_look_time(struct presentstat_window *window)
 	int64_t origin_ns = ps_pacer_origin_time(machine, window->now_ns);
 	const struct presentstat_token *token = &machine->live->token;
 
+	/* A program that leaves an origin is woken for the next. */
+	if (origin_ns <= window->dispatched_ns)
+		return window->dispatched_ns + (int64_t)window->grid.period_ns;
 	if (origin_ns != PS_NEVER || !machine->live_count ||
 	    !(token->flags & PRESENTSTAT_TOKEN_SUBMITTED))
 		return origin_ns;
@@ -41,19 +44,42 @@ static int64_t pacer_look_time(struct presentstat_window *window)
 					 ps_grid_ceil(&window->grid, token->submit_ns));
 }
 
-static int64_t queue_look_time(struct presentstat_window *window)
+static int64_t queue_look_time(struct presentstat_window *window, struct ps_window_queue *queue)
 {
-	const struct ps_queue *frames = window->queue ? &window->queue->frames : NULL;
 	const struct ps_frame *first = ps_frame_at(window, window->settled);
+	const struct ps_queue *frames = &queue->frames;
 	int64_t commit_ns = ps_feed_time(window), since_ns;
 
-	if (!frames || !frames->committed || window->queue->threaded)
-		return frames && !window->queue->threaded ? commit_ns : PS_NEVER;
+	queue->has_news |= frames->waiting_count < queue->seen_waiting ||
+			   frames->released_count > queue->seen_released;
+	queue->seen_waiting = frames->waiting_count;
+	queue->seen_released = frames->released_count;
+	if (queue->has_news || !frames->committed)
+		return queue->has_news ? window->now_ns : commit_ns;
 	since_ns = MAX(first->facts.present_ns, window->shown.display_ns);
 	/* A frame that waits for a callback must not wait for the flip too. */
 	if (commit_ns != PS_NEVER || !ps_queue_next(frames))
 		since_ns = MAX(ps_grid_ceil(&window->grid, since_ns + 1), first->due_ns);
 	return MIN(commit_ns, look_time(window, since_ns));
+}
+
+static int64_t loop_time(struct presentstat_window *window)
+{
+	if (window->fault)
+		return window->now_ns;
+	return MIN(pacer_look_time(window),
+		   window->queue ? queue_look_time(window, window->queue) : PS_NEVER);
+}
+
+void ps_acknowledge(struct presentstat_window *window)
+{
+	struct ps_window_queue *queue = window->queue;
+
+	if (!queue)
+		return;
+	queue->has_news = false;
+	queue->seen_waiting = queue->frames.waiting_count;
+	queue->seen_released = queue->frames.released_count;
 }
 
 void ps_enter(struct presentstat_window *window)
@@ -69,9 +95,7 @@ void ps_enter(struct presentstat_window *window)
 int ps_leave(struct presentstat_window *window, int result)
 {
 	if (window->loop_fd >= 0)
-		ps_set_timer(window->loop_fd,
-			     window->fault ? window->now_ns :
-					     MIN(pacer_look_time(window), queue_look_time(window)));
+		ps_set_timer(window->loop_fd, loop_time(window));
 	/* Another thread's wait may depend on what this call has done. */
 	if (window->reading)
 		eventfd_write(window->wake_fd, 1);
@@ -82,6 +106,8 @@ int ps_leave(struct presentstat_window *window, int result)
 
 int ps_loop_fd(struct presentstat_window *window)
 {
+	if (window->queue && window->queue->threaded)
+		return -EINVAL;
 	if (window->loop_fd < 0)
 		window->loop_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
 	return window->loop_fd < 0 ? -errno : window->loop_fd;
@@ -166,9 +192,7 @@ static int64_t unanswered_since_ns(struct presentstat_window *window)
 {
 	for (uint64_t position = window->settled; position < window->presented; position++) {
 		const struct ps_frame *frame = ps_frame_at(window, position);
-		/* A compositor that holds a frame for its time owes no answer until then. */
-		int64_t owed_ns = MAX(MAX(frame->facts.present_ns, frame->due_ns),
-				      frame->queued ? window->shown.display_ns : 0);
+		int64_t owed_ns = MAX(frame->owed_ns, frame->queued ? window->shown.display_ns : 0);
 
 		if (!frame->answer && owed_ns > window->hidden_ns)
 			return owed_ns;

@@ -16,7 +16,9 @@ int ps_catch_up(struct presentstat_window *window);
 int ps_sleep(struct presentstat_window *window, int64_t until_ns);
 /* The descriptor for the caller's event loop, or an error. */
 int ps_loop_fd(struct presentstat_window *window);
-/* Whether the compositor runs, and has long had a frame that was presented at @since_ns. */
+/* The caller's loop has heard of what the queue has, so its descriptor can rest. */
+void ps_acknowledge(struct presentstat_window *window);
+/* Whether the compositor runs, and has long had a frame that it has owed since @since_ns. */
 bool ps_is_hidden(struct presentstat_window *window, int64_t since_ns);
 /* Returns what has happened to the display or the connection, and gives up presented tokens. */
 int ps_take_news(struct presentstat_window *window);

@@ -124,6 +124,8 @@ static void expect_rate(const struct sim_model *model, double fps, bool automati
 			assert_true(fps * sim.display.period_ns > 1e9);
 		else
 			assert_near(sim_frame(&sim, token.id)->scanout_ns, token.deadline_ns, MS);
+		if (fps > 100)
+			assert_bits_clear(token.flags, PRESENTSTAT_TOKEN_AFTER_GAP);
 	}
 }
 
@@ -139,6 +141,7 @@ static void any_rate_is_kept_for_an_hour(void **state)
 		expect_rate(&sim_monitor, 60.0988, automatic);
 		expect_rate(&sim_monitor, 24000 / 1001.0, automatic);
 		expect_rate(&sim_monitor, 130, automatic);
+		expect_rate(&sim_monitor, 240, automatic);
 		expect_rate(&quick, 60, automatic);
 		expect_rate(&quick, 60.0988, automatic);
 		expect_rate(&variable, 50, automatic);

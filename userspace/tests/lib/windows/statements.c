@@ -231,6 +231,22 @@ static void timed_frames(const int *numbers)
 			    start_ns + id * numbers[0] * 1000, screen.period_ns / 2 + ROUNDING_NS);
 }
 
+/* It is the very first, and further ahead than a hidden window takes to be noticed. */
+static void timed_frame_before_a_plain_one(const int *numbers)
+{
+	struct presentstat_frame frame = screen_frame(&screen, 1);
+
+	(void)numbers;
+	frame.flags = PRESENTSTAT_FRAME_TIMED;
+	frame.time_ns = guest_now_ns() + GUEST_SECOND;
+	assert_ok(presentstat_queue_present(screen.queue, &frame, FOREVER));
+	queue(2, 1, 0);
+	drain();
+	assert_true(screen_record(&screen, 2).display_ns > frame.time_ns - 2 * screen.period_ns);
+	/* sway asks for a second frame before it has placed the window. */
+	assert_true(desk_is_sway() || refresh_of(2) > refresh_of(1));
+}
+
 static void unsynced_frames(const int *numbers)
 {
 	int64_t start_ns;
@@ -384,7 +400,9 @@ static void any_rate(const int *numbers)
 	for (uint64_t id = SETTLING + 1; id <= paced; id++) {
 		assert_near(tokens[id].deadline_ns - tokens[SETTLING].deadline_ns,
 			    (double)(id - SETTLING) * frame_ns, screen.period_ns * 9 / 8);
-		assert_bits_clear(tokens[id].flags, PRESENTSTAT_TOKEN_OTHER_RATE);
+		assert_bits_clear(tokens[id].flags,
+				  PRESENTSTAT_TOKEN_OTHER_RATE |
+					  (numbers[1] ? PRESENTSTAT_TOKEN_AFTER_GAP : 0));
 		if (tokens[id].flags & PRESENTSTAT_TOKEN_SURPLUS)
 			surplus++;
 		else
@@ -426,6 +444,27 @@ static void event_loop(const int *numbers)
 	assert_int_equal(refresh_of(5) - refresh_of(1), 4);
 }
 
+static void wake_ups(const int *numbers)
+{
+	int fd = presentstat_queue_get_fd(screen.queue), wakes = 0;
+	int64_t end_ns;
+
+	(void)numbers;
+	warm_up();
+	assert_ok(presentstat_queue_dispatch(screen.queue));
+	queue(1, 1, 0);
+	sample_at(1);
+	assert_true(is_readable(fd, 500));
+	assert_ok(presentstat_pacer_create(screen.queue, &screen.pacer));
+	assert_true(presentstat_pacer_set_interval(screen.pacer, 16667, 1, 0) >= 0);
+	assert_ok(presentstat_pacer_schedule_origin(screen.pacer, 0));
+	for (end_ns = guest_now_ns() + GUEST_SECOND / 2; guest_now_ns() < end_ns;) {
+		wakes += is_readable(fd, 100);
+		assert_ok(presentstat_queue_dispatch(screen.queue));
+	}
+	assert_in_range(wakes, 1, 70);
+}
+
 static const struct statement statements[] = {
 	{ "before any frame, a sample has none and is disjoint once", nothing_shown, 3, 0, { 0 } },
 	{ "five queued frames are all shown", five_frames, 5, 0, { 0, 0, 1, 3, 0, 1, 2, 3, 4 } },
@@ -448,8 +487,14 @@ static const struct statement statements[] = {
 	{ "immediate frames recover from a glitch", recovery, 6, 0, { IMMEDIATE } },
 	{ "so do frames that replace", recovery, 6, 0, { REPLACE } },
 	{ "a film's frames are shown at the nearest refresh", timed_frames, 3, 0, { 41708 } },
+	{ "a timed frame waits, and no plain one drops it",
+	  timed_frame_before_a_plain_one,
+	  3,
+	  0,
+	  { 0 } },
 	{ "unsynced frames wait for no refresh", unsynced_frames, 3, 0, { 0 } },
 	{ "an event loop advances the queue", event_loop, 5, 0, { 0 } },
+	{ "its fd misses no buffer, and does not spin for an origin", wake_ups, 3, 0, { 0 } },
 	{ "a length snaps to refreshes", even_frames, 4, 0, { 33333, 2, 1, 0, 1, 1 } },
 	{ "so do those of three", even_frames, 4, 0, { 50000, 3, 1, 0, 1, 1 } },
 	{ "an offset is scaled", even_frames, 4, 0, { 33333, 2, 2, 16666, 1, 1 } },
