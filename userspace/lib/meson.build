@@ -33,6 +33,7 @@ library_sources = files(
   'pacing/lead.c',
   'pacing/load.c',
   'pacing/pacer.c',
+  'pacing/plan.c',
   'pacing/queue.c',
   'pacing/recovery.c',
   'pacing/variable.c',

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "common/units.h"
-#include "pacing/pacer.h"
+#include "pacing/plan.h"
 
 /* An origin later than this was not the scheduler's doing, but the caller's. */
 #define MOST_WAKE_LATENCY_NS 1000000
-/* A frame that is this much later than the cutoff has surely missed. */
-#define HOPELESS_NS 2500000
 
 enum ps_arrival {
 	PS_EARLY,
@@ -23,69 +20,6 @@ void ps_pacer_init(struct ps_pacer *pacer, const struct ps_grid *grid, bool obse
 	memset(pacer, 0, sizeof(*pacer));
 	pacer->grid = grid;
 	pacer->observer = observer;
-}
-
-/* How long before its deadline a frame must be done. */
-static int64_t cutoff_of(const struct ps_pacer *pacer)
-{
-	return pacer->latch ? ps_latch_cutoff_ns(pacer->latch, pacer->grid) :
-			      (int64_t)pacer->lead.cutoff_ns;
-}
-
-static struct presentstat_pacing pacing_of(const struct ps_pacer *pacer)
-{
-	struct presentstat_pacing pacing;
-	int64_t lead_ns = pacer->lead.work_ns + cutoff_of(pacer);
-
-	ps_settings_resolve(&pacer->settings, pacer->grid, pacer->load.stretch_ns, &pacing);
-	if (!ps_lead_is_known(&pacer->lead))
-		lead_ns = MAX(pacing.interval_ns, pacing.interval_ns / 2 + cutoff_of(pacer));
-	if (pacer->settings.max_period)
-		ps_pacing_set_lead(&pacing, pacer->grid, lead_ns, pacer->settings.max_period);
-	return pacing;
-}
-
-static int64_t lead_of(const struct presentstat_pacing *pacing)
-{
-	return pacing->period * pacing->interval_ns - pacing->offset_ns;
-}
-
-static bool holds_frames(const struct ps_pacer *pacer)
-{
-	return pacer->settings.max_period ||
-	       !(pacer->settings.flags & PRESENTSTAT_INTERVAL_60FPS_PLUS);
-}
-
-/* In auto mode, the time that a frame is likely to need, with a quarter of its work to spare. */
-static int64_t usual_need_ns(const struct ps_pacer *pacer)
-{
-	if (!pacer->settings.max_period || !pacer->lead.seen)
-		return PS_LATEST_NS;
-	return pacer->lead.usual_ns * 5 / 4 + cutoff_of(pacer);
-}
-
-static int64_t aim_of(const struct ps_live *live)
-{
-	return live->aim_ns ?: live->token.deadline_ns;
-}
-
-/* Begins an interval at @start_ns, and the next frame is due after that many. */
-static void restart(struct ps_pacer *pacer, int64_t start_ns, int64_t most_intervals)
-{
-	struct presentstat_pacing pacing = pacing_of(pacer);
-	int64_t period_ns = (int64_t)pacer->grid->period_ns, last_ns = start_ns;
-	int64_t intervals = MIN(most_intervals, pacing.period);
-
-	/* A slow frame raises auto mode's period, and all of that would be a second hitch. */
-	intervals = MIN(intervals, usual_need_ns(pacer) / pacing.interval_ns + 1);
-	/* Frames on their way keep their deadlines. */
-	for (const struct ps_live *live = pacer->live; live < pacer->live + pacer->live_count;
-	     live++)
-		last_ns = live->unjudged ? last_ns + period_ns : aim_of(live);
-	pacer->last_origin_ns = MAX(pacer->last_origin_ns, start_ns);
-	pacer->last_deadline_ns = last_ns;
-	pacer->next_due_ns = MAX(start_ns + intervals * pacing.interval_ns,
-				 last_ns + (holds_frames(pacer) ? pacing.interval_ns : period_ns));
 }
 
 static void apply(struct ps_pacer *pacer, const struct ps_settings *settings, uint64_t version)
@@ -154,89 +88,9 @@ int ps_pacer_get_pacing(const struct ps_pacer *pacer, struct presentstat_pacing 
 {
 	if (!pacer->settings.length_ns)
 		return -EINVAL;
-	*pacing = pacing_of(pacer);
+	*pacing = ps_plan_pacing(pacer);
 	pacing->pending = !pacer->scheduled || pacer->version != pacer->wanted_version;
 	return 0;
-}
-
-/* A caller that is late needs this much of the time to its deadline. */
-static int64_t least_left_ns(const struct ps_pacer *pacer, const struct presentstat_pacing *pacing)
-{
-	int64_t lead_ns =
-		MIN(lead_of(pacing), pacing->period * ps_pacing_shortest_ns(pacing, pacer->grid));
-	int64_t latch_ns = pacer->latch ? cutoff_of(pacer) : lead_ns, left_ns = lead_ns / 2;
-
-	/* Holding a window's frame keeps its caller until about a period before the next latch. */
-	if (latch_ns < lead_ns)
-		left_ns = latch_ns +
-			  MIN((lead_ns - latch_ns) / 2, (int64_t)pacer->grid->period_ns / 2);
-	/* A thread that only woke late may still make it, however short its frames are. */
-	return MIN(MIN(left_ns, usual_need_ns(pacer)), MAX(lead_ns - HOPELESS_NS, lead_ns / 2));
-}
-
-/* The refresh for the next frame. Whole refreshes have put it there already. */
-static int64_t next_deadline(const struct ps_pacer *pacer, const struct presentstat_pacing *pacing)
-{
-	const struct ps_grid *grid = pacer->grid;
-	int64_t even_ns;
-
-	if (pacing->refreshes)
-		return pacer->next_due_ns;
-	if (grid->kind == PRESENTSTAT_GRID_VARIABLE)
-		return MAX(pacer->next_due_ns,
-			   grid->rate_guessed ? 0 :
-						pacer->last_deadline_ns + (int64_t)grid->period_ns);
-	if (pacer->chosen_for_ns == pacer->next_due_ns)
-		return ps_grid_snap(grid, pacer->chosen_ns);
-	/* Halfway between two refreshes, jitter would else send frames back and forth. */
-	even_ns = ps_grid_snap(grid, pacer->last_deadline_ns + pacing->interval_ns);
-	return llabs(even_ns - pacer->next_due_ns) < grid->period_ns * 17 / 32 ?
-		       even_ns :
-		       ps_grid_snap(grid, pacer->next_due_ns);
-}
-
-/* At a rate above the display's, some frames find no refresh. */
-static bool is_next_surplus(const struct ps_pacer *pacer, const struct presentstat_pacing *pacing)
-{
-	const struct ps_grid *grid = pacer->grid;
-
-	if (pacing->refreshes || pacing->interval_ns >= grid->period_ns || !pacer->next_due_ns ||
-	    !(pacer->settings.flags & PS_INTERVAL_ANY_RATE))
-		return false;
-	if (grid->kind == PRESENTSTAT_GRID_VARIABLE)
-		return !grid->rate_guessed &&
-		       pacer->next_due_ns < pacer->last_deadline_ns + grid->period_ns / 2;
-	return next_deadline(pacer, pacing) < pacer->last_deadline_ns + grid->period_ns / 2;
-}
-
-static void set_next_due(struct ps_pacer *pacer, const struct presentstat_pacing *pacing,
-			 int64_t due_ns)
-{
-	pacer->next_due_ns = pacing->refreshes ? ps_grid_snap(pacer->grid, due_ns) : due_ns;
-	pacer->chosen_ns = next_deadline(pacer, pacing);
-	pacer->chosen_for_ns = pacer->next_due_ns;
-}
-
-/* Moves the next deadline past the origins that are too long gone, and returns its origin. */
-static int64_t advance(struct ps_pacer *pacer, const struct presentstat_pacing *pacing,
-		       int64_t now_ns)
-{
-	int64_t span_ns = pacing->period * pacing->interval_ns, overdue_ns, start_ns;
-
-	set_next_due(pacer, pacing,
-		     pacer->next_due_ns ?:
-			     ps_grid_ceil(pacer->grid, now_ns - pacing->offset_ns) + span_ns);
-	overdue_ns = now_ns - (next_deadline(pacer, pacing) - least_left_ns(pacer, pacing));
-	if (overdue_ns > 0) {
-		pacer->skipped = true;
-		set_next_due(pacer, pacing,
-			     pacer->next_due_ns +
-				     (overdue_ns / pacing->interval_ns + 1) * pacing->interval_ns);
-	}
-	start_ns = next_deadline(pacer, pacing) - span_ns;
-	/* Snapped by itself, so that an offset of 0 is the vblank to the nanosecond. */
-	return (pacing->refreshes ? ps_grid_snap(pacer->grid, start_ns) : start_ns) +
-	       pacing->offset_ns;
 }
 
 int64_t ps_pacer_origin_time(struct ps_pacer *pacer, int64_t now_ns)
@@ -246,15 +100,15 @@ int64_t ps_pacer_origin_time(struct ps_pacer *pacer, int64_t now_ns)
 
 	if (!pacer->scheduled)
 		return PS_NEVER;
-	pacing = pacing_of(pacer);
-	if (is_next_surplus(pacer, &pacing))
+	pacing = ps_plan_pacing(pacer);
+	if (ps_plan_is_surplus(pacer, &pacing))
 		return pacer->last_origin_ns + pacing.interval_ns / 2;
 	if (pacer->live_count >= pacing.period)
 		return PS_NEVER;
-	origin_ns = advance(pacer, &pacing, now_ns);
+	origin_ns = ps_plan_advance(pacer, &pacing, now_ns);
 	/* A frame that is due by then must be seen on screen first. */
 	if (pacer->live_count &&
-	    ps_grid_snap(pacer->grid, aim_of(pacer->live)) <= MAX(now_ns, origin_ns))
+	    ps_grid_snap(pacer->grid, ps_aim_of(pacer->live)) <= MAX(now_ns, origin_ns))
 		return PS_NEVER;
 	return origin_ns;
 }
@@ -273,7 +127,7 @@ static void retire(struct ps_pacer *pacer, struct ps_live *live, uint32_t flags)
 
 static uint32_t first_flags(const struct ps_pacer *pacer, const struct presentstat_pacing *pacing)
 {
-	int64_t gap_ns = next_deadline(pacer, pacing) - pacer->last_deadline_ns;
+	int64_t gap_ns = ps_plan_deadline(pacer, pacing) - pacer->last_deadline_ns;
 	int64_t usual_ns = MAX(pacing->interval_ns, ps_pacing_shortest_ns(pacing, pacer->grid));
 	uint32_t flags = 0;
 
@@ -281,7 +135,7 @@ static uint32_t first_flags(const struct ps_pacer *pacer, const struct presentst
 		flags |= PRESENTSTAT_TOKEN_OTHER_RATE;
 	if (pacer->adrift || pacer->grid->guessed)
 		flags |= PRESENTSTAT_TOKEN_UNSYNCED;
-	if (is_next_surplus(pacer, pacing))
+	if (ps_plan_is_surplus(pacer, pacing))
 		flags |= PRESENTSTAT_TOKEN_SURPLUS | PRESENTSTAT_TOKEN_DISCARDED;
 	if (pacer->last_id && gap_ns - usual_ns > MIN(pacer->grid->period_ns, usual_ns) * 31 / 32)
 		flags |= PRESENTSTAT_TOKEN_AFTER_GAP;
@@ -298,12 +152,12 @@ int ps_pacer_take_origin(struct ps_pacer *pacer, int64_t now_ns, struct presents
 	if (origin_ns > now_ns)
 		return -EAGAIN;
 
-	pacing = pacing_of(pacer);
+	pacing = ps_plan_pacing(pacer);
 	if (pacer->observer && pacer->version != pacer->wanted_version) {
 		apply(pacer, &pacer->wanted, pacer->wanted_version);
-		restart(pacer, origin_ns - pacing.offset_ns, PRESENTSTAT_MAX_PERIOD);
-		pacing = pacing_of(pacer);
-		set_next_due(pacer, &pacing, pacer->next_due_ns);
+		ps_plan_restart(pacer, origin_ns - pacing.offset_ns, PRESENTSTAT_MAX_PERIOD);
+		pacing = ps_plan_pacing(pacer);
+		ps_plan_set_due(pacer, &pacing, pacer->next_due_ns);
 	}
 	/* A lead that has just grown would put it before the last one. */
 	if (pacer->settings.max_period)
@@ -312,7 +166,7 @@ int ps_pacer_take_origin(struct ps_pacer *pacer, int64_t now_ns, struct presents
 		.id = pacer->last_id + 1,
 		.origin_ns = origin_ns,
 		.begin_ns = now_ns,
-		.deadline_ns = next_deadline(pacer, &pacing),
+		.deadline_ns = ps_plan_deadline(pacer, &pacing),
 		.flags = first_flags(pacer, &pacing) | pacer->more_flags,
 	};
 	if (token->flags & PRESENTSTAT_TOKEN_SURPLUS)
@@ -397,29 +251,6 @@ uint64_t ps_pacer_next_token(const struct ps_pacer *pacer)
 	return 0;
 }
 
-/*
- * A compositor may need the next frame before a late one has flipped. So auto mode gives the late
- * one a new refresh at once, and goes on from that; to wait for the flip would cost a second hitch.
- */
-static void aim_again(struct ps_pacer *pacer, struct ps_live *live, int64_t now_ns)
-{
-	const struct ps_grid *grid = pacer->grid;
-	int64_t interval_ns = pacing_of(pacer).interval_ns, ready_ns = now_ns + cutoff_of(pacer);
-	int64_t ahead = pacer->live + pacer->live_count - live, aim_ns = live->aim_ns;
-
-	if (ready_ns - HOPELESS_NS > aim_ns &&
-	    (now_ns > aim_ns || usual_need_ns(pacer) > interval_ns))
-		aim_ns = ps_grid_ceil(grid, ready_ns);
-	if (live > pacer->live && !live[-1].unjudged)
-		aim_ns = MAX(aim_ns, aim_of(live - 1) + (int64_t)grid->period_ns);
-	if (ps_grid_snap(grid, aim_ns) <= ps_grid_snap(grid, live->aim_ns))
-		return;
-	live->aim_ns = ps_grid_snap(grid, aim_ns);
-	pacer->last_deadline_ns =
-		MAX(pacer->last_deadline_ns, live->aim_ns + (ahead - 1) * interval_ns);
-	pacer->next_due_ns = MAX(pacer->next_due_ns, live->aim_ns + ahead * interval_ns);
-}
-
 int ps_pacer_rendered(struct ps_pacer *pacer, uint64_t token_id, int64_t now_ns)
 {
 	int place = find(pacer, token_id);
@@ -430,22 +261,22 @@ int ps_pacer_rendered(struct ps_pacer *pacer, uint64_t token_id, int64_t now_ns)
 	if (live->rendered_ns)
 		return 0;
 	live->rendered_ns = now_ns;
-	if (!holds_frames(pacer) || pacer->adrift || live->unjudged)
+	if (!ps_plan_holds_frames(pacer) || pacer->adrift || live->unjudged)
 		return 0;
 	live->aim_ns = live->token.deadline_ns;
 	if (pacer->latch && pacer->settings.max_period && pacer->next_due_ns)
-		aim_again(pacer, live, now_ns);
+		ps_plan_aim_again(pacer, live, now_ns);
 	return 0;
 }
 
 /* Nothing will tell of this frame, so a change of settings takes effect now. */
 static void let_go(struct ps_pacer *pacer, struct ps_live *live)
 {
-	int64_t interval_ns = pacing_of(pacer).interval_ns;
+	int64_t interval_ns = ps_plan_pacing(pacer).interval_ns;
 
 	apply(pacer, &live->settings, live->version);
 	if (pacer->next_due_ns)
-		pacer->next_due_ns += pacing_of(pacer).interval_ns - interval_ns;
+		pacer->next_due_ns += ps_plan_pacing(pacer).interval_ns - interval_ns;
 	retire(pacer, live, PRESENTSTAT_TOKEN_UNSYNCED);
 }
 
@@ -497,10 +328,10 @@ static void weigh(struct ps_pacer *pacer, const struct ps_live *live, int64_t re
 	const struct presentstat_token *token = &live->token;
 	int64_t caller_ns = live->rendered_ns - MAX(token->begin_ns, pacer->presented_ns);
 	int64_t gpu_ns = rendered_ns - MAX(live->rendered_ns, pacer->rendered_ns);
-	int64_t alone_ns = (work_ns + cutoff_of(pacer)) / pacer->settings.max_period;
+	int64_t alone_ns = (work_ns + ps_plan_cutoff_ns(pacer)) / pacer->settings.max_period;
 
 	ps_load_add(&pacer->load, MAX(MAX(caller_ns, gpu_ns), alone_ns),
-		    pacing_of(pacer).interval_ns, late || live->skipped);
+		    ps_plan_pacing(pacer).interval_ns, late || live->skipped);
 	pacer->presented_ns = live->rendered_ns;
 	pacer->rendered_ns = rendered_ns;
 }
@@ -545,16 +376,7 @@ static bool keeps_cadence(const struct ps_pacer *pacer, int64_t due_ns, int64_t 
 			  int64_t slot_ns)
 {
 	return pacer->grid->kind == PRESENTSTAT_GRID_VARIABLE && ready_ns <= due_ns &&
-	       slot_ns + pacer->grid->period_ns <= due_ns + pacing_of(pacer).interval_ns;
-}
-
-/* The frames behind a late one are as late, and a compositor cannot wait until we see that. */
-static void push_back(struct ps_pacer *pacer, int64_t slot_ns)
-{
-	for (struct ps_live *live = pacer->live; live < pacer->live + pacer->live_count; live++) {
-		slot_ns = MAX(aim_of(live), slot_ns + (int64_t)pacer->grid->period_ns);
-		live->aim_ns = live->aim_ns ? slot_ns : 0;
-	}
+	       slot_ns + pacer->grid->period_ns <= due_ns + ps_plan_pacing(pacer).interval_ns;
 }
 
 void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
@@ -563,7 +385,7 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 	struct ps_live *live = pacer->live;
 	int64_t ready_ns = MAX(live->rendered_ns, flip->ready_ns), interval_ns;
 	int64_t due_ns = live->unjudged ? slot_ns : live->token.deadline_ns;
-	int64_t aim_ns = live->unjudged ? slot_ns : aim_of(live);
+	int64_t aim_ns = live->unjudged ? slot_ns : ps_aim_of(live);
 	enum ps_arrival arrival;
 	bool unjudged = live->unjudged, missed, changed;
 
@@ -578,7 +400,7 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 		  !(live->token.flags & PRESENTSTAT_TOKEN_UNSYNCED));
 	arrival = arrival_of(pacer->grid, aim_ns, ready_ns, slot_ns);
 	changed = live->version > pacer->version;
-	interval_ns = pacing_of(pacer).interval_ns;
+	interval_ns = ps_plan_pacing(pacer).interval_ns;
 	if (pacer->settings.max_period)
 		learn(pacer, live, queued->commit_ns, flip, missed);
 	if (pacer->latch && !live->unjudged && (arrival == PS_LATE || live->aim_ns) &&
@@ -589,7 +411,7 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 		arrival = PS_ON_TIME;
 	/* The next frame's deadline was set for the old interval. */
 	if (arrival != PS_LATE && !changed && pacer->next_due_ns)
-		pacer->next_due_ns += pacing_of(pacer).interval_ns - interval_ns;
+		pacer->next_due_ns += ps_plan_pacing(pacer).interval_ns - interval_ns;
 	changed |= unjudged;
 	if (changed)
 		apply(pacer, &live->settings, live->version);
@@ -598,9 +420,9 @@ void ps_pacer_flipped(struct ps_pacer *pacer, const struct ps_queued *queued,
 	live->token.margin_ns = due_ns - ready_ns;
 	retire(pacer, live, PRESENTSTAT_TOKEN_SHOWN | (missed ? PRESENTSTAT_TOKEN_MISSED : 0));
 	if (arrival == PS_LATE && pacer->latch && pacer->settings.max_period)
-		push_back(pacer, slot_ns);
-	if (arrival == PS_LATE || changed || (arrival == PS_EARLY && !holds_frames(pacer)))
-		restart(pacer, slot_ns, unjudged ? 1 : PRESENTSTAT_MAX_PERIOD);
+		ps_plan_push_back(pacer, slot_ns);
+	if (arrival == PS_LATE || changed || (arrival == PS_EARLY && !ps_plan_holds_frames(pacer)))
+		ps_plan_restart(pacer, slot_ns, unjudged ? 1 : PRESENTSTAT_MAX_PERIOD);
 }
 
 void ps_pacer_regrid(struct ps_pacer *pacer)
