@@ -135,7 +135,8 @@ int main(void)
 	static const struct run rates[] = { { .length_us = 16667 },
 					    { .length_us = 20000 },
 					    { .length_us = 31000 },
-					    { .fps = 60.0988 } };
+					    { .fps = 60.0988 },
+					    { .fps = 60 } };
 	static struct run runs[ARRAY_SIZE(displays) * ARRAY_SIZE(rates) * 2];
 	struct CMUnitTest tests[ARRAY_SIZE(runs)];
 
