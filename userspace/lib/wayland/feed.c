@@ -46,12 +46,29 @@ static int64_t due_time(struct presentstat_window *window, const struct ps_queue
 	return frames->committed || frames->free_at_once ? due_ns : MAX(due_ns, frames->free_ns);
 }
 
+/*
+ * An idle mutter allows itself as long to draw a timed frame as there was from its commit to the
+ * next refresh. Only a thread can wait for a better moment without being away when that comes.
+ */
+static int64_t good_phase_time(const struct presentstat_window *window, int64_t due_ns)
+{
+	const struct ps_grid *grid = &window->grid;
+	int64_t refresh_ns = ps_grid_ceil(grid, window->now_ns),
+		half_ns = (int64_t)grid->period_ns / 2;
+
+	if (!window->queue->threaded || grid->guessed || grid->kind != PRESENTSTAT_GRID_VBLANK ||
+	    refresh_ns - window->now_ns > half_ns ||
+	    due_ns - refresh_ns < window->latch.cutoff_ns + half_ns / 2)
+		return 0;
+	return refresh_ns + half_ns / 8;
+}
+
 static int64_t commit_time(struct presentstat_window *window, const struct ps_queued *next)
 {
 	int64_t due_ns = due_time(window, next);
 
 	if (window->queue->timer)
-		return due_ns - MOST_AHEAD_NS;
+		return MAX(due_ns - MOST_AHEAD_NS, good_phase_time(window, due_ns));
 	return due_ns ? ps_latch_commit_time(&window->latch, &window->grid, due_ns) : 0;
 }
 

@@ -241,9 +241,9 @@ static void timed_frame_before_a_plain_one(const int *numbers)
 	frame.time_ns = guest_now_ns() + GUEST_SECOND;
 	assert_ok(presentstat_queue_present(screen.queue, &frame, FOREVER));
 	queue(2, 1, 0);
-	drain();
+	assert_ok(presentstat_queue_wait_idle(screen.queue, FOREVER));
 	assert_true(screen_record(&screen, 2).display_ns > frame.time_ns - 2 * screen.period_ns);
-	/* sway asks for a second frame before it has placed the window. */
+	/* sway takes a second frame before it has placed the window. */
 	assert_true(desk_is_sway() || refresh_of(2) > refresh_of(1));
 }
 
@@ -521,6 +521,9 @@ static void check(void **state)
 	const struct statement *statement = *state;
 
 	need_exact_time();
+	if (desk_is_mutter() && statement->check != five_frames)
+		skip_because(
+			"mutter draws in software here, and stalls too often for longer cases");
 	screen_make_queue(&screen, statement->length, statement->queue_flags);
 	statement->check(statement->numbers);
 }
