@@ -165,12 +165,24 @@ static void chain_of_display(const struct stream *stream, struct frame *frame)
 	frame->done_ns[PHASE_FLIP_RENDER] = present->ready_ns;
 }
 
+/*
+ * A frame that was in time and then discarded shows that the program was. But not if the compositor
+ * then said so and asked for the next, and the program took most of the frame time over that.
+ */
+static const struct present *first_to_wait(const struct stream *stream, const struct frame *frame)
+{
+	const struct present *present = &frame->present, *waiting = &stream->run.waiting;
+	int64_t told_ns = MAX(waiting->route.answer_ns, present->route.callback_ns);
+	bool stopped = present->id == waiting->id + 1 && is_known(waiting->route.answer_ns) &&
+		       is_known(present->route.callback_ns) &&
+		       present->submit_ns - told_ns > frame->interval_ns * 3 / 5;
+
+	return waiting->submit_ns && !stopped ? waiting : present;
+}
+
 static void chain_of_window(const struct stream *stream, struct frame *frame)
 {
-	const struct present *present = &frame->present;
-	/* A frame that was in time and then discarded shows that the program was. */
-	const struct present *first =
-		stream->run.waiting.submit_ns ? &stream->run.waiting : present;
+	const struct present *present = &frame->present, *first = first_to_wait(stream, frame);
 	const struct route *route = &present->route;
 
 	frame->waiting_since_ns = first->submit_ns;

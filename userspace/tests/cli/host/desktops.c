@@ -125,6 +125,25 @@ static void a_freeze_with_a_bounded_end_is_not_the_programs(UNUSED void **state)
 	}
 }
 
+/* As KWin does with a frame that it has drawn, and then replaces with another picture. */
+static void a_discard_does_not_excuse_a_program_that_then_stops(UNUSED void **state)
+{
+	struct event late;
+
+	open_window();
+	move(200);
+	scene_add(frame_of(PRESENTSTAT_OUTCOME_SUPERSEDED, scene.now_ns + NS_PER_MS,
+			   scene.now_ns + PERIOD_NS));
+	late = shown_after(8, scene.now_ns + 7 * PERIOD_NS + NS_PER_MS);
+	late.present.route.asked_ns = scene.now_ns - 8 * PERIOD_NS + NS_PER_MS;
+	late.present.route.callback_ns = scene.now_ns - 7 * PERIOD_NS;
+	scene_add(late);
+	move(200);
+	scene_judge(0);
+	assert_true(scene.summary.missed[LINK_APP] >= 5);
+	assert_true(scene.summary.missed[LINK_COMPOSITOR] <= 2);
+}
+
 static void it_may_stay_covered_to_the_end(UNUSED void **state)
 {
 	open_window();
@@ -354,6 +373,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_window_that_is_covered_is_nobodys_fault),
 		cmocka_unit_test(a_freeze_with_a_bounded_end_is_not_the_programs),
+		cmocka_unit_test(a_discard_does_not_excuse_a_program_that_then_stops),
 		cmocka_unit_test(it_may_stay_covered_to_the_end),
 		cmocka_unit_test(three_slow_frames_on_its_return_are_start_up),
 		cmocka_unit_test(a_program_that_hangs_on_its_return_is_at_fault),

@@ -10,8 +10,8 @@
 
 # In software these two animate a window's opening slowly, take a refresh or two to wake up, and
 # miss one now and then.
-share=1 from=0
-[[ $DESKTOP != @(kwin|mutter) ]] || share=0.75 from=1s
+share=1 from=0 least=30
+[[ $DESKTOP != @(kwin|mutter) ]] || share=0.75 from=1s least=28
 
 setup_file() {
 	start_desktop "$DESKTOP"
@@ -90,7 +90,7 @@ stop_compositor() {
 
 @test "beside an animating window, a client that is stopped for 120 ms is the app's fault" {
 	beside_animation stop_briefly 220
-	report_says run.jsonl ".missed.app >= 30 and .missed.app >= $share * (.missed | add)"' and
+	report_says run.jsonl ".missed.app >= $least and .missed.app >= $share * (.missed | add)"' and
 		(.verdict | test("window itself drew the frames late"))' --from "$from"
 }
 
