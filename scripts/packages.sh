@@ -23,6 +23,7 @@ packages_anywhere() {
 		command   ncursesw.pc     libncurses-dev  ncurses-devel      ncurses
 		command   xcb-present.pc  libxcb-present-dev libxcb-devel    libxcb
 		command   xcb-randr.pc    libxcb-randr0-dev libxcb-devel     libxcb
+		command   xcb-record.pc   libxcb-record0-dev libxcb-devel    libxcb
 		command   xcb-res.pc      libxcb-res0-dev libxcb-devel       libxcb
 		command   zlib.pc         zlib1g-dev      zlib-devel         zlib
 		manuals   scdoc           scdoc           scdoc              scdoc

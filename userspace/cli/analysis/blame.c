@@ -55,9 +55,10 @@ void latch_estimate(const struct latch *latch, struct frame *frame)
 		made_it_ns = MIN(made_it_ns, recent_quantile(latch->at_full_rate, 1));
 	made_it_ns = MAX(made_it_ns - JITTER_NS, 0);
 	most_ns = MAX(period_ns, made_it_ns - period_ns / 4);
-	if (present->route.exact > 0 && (latch->callback_leads.count || !latch->at_full_rate.count))
+	if (present_is_joined(present) &&
+	    (latch->callback_leads.count || !latch->at_full_rate.count))
 		most_ns = least_ns + period_ns / 2;
-	frame->latch_ns = MAX(MIN(made_it_ns, most_ns), present->route.exact > 0 ? lead_ns : 0);
+	frame->latch_ns = MAX(MIN(made_it_ns, most_ns), present_is_joined(present) ? lead_ns : 0);
 	/* If the compositor was late in any case, the program has the benefit of the doubt. */
 	if (present->display_ns - period_ns -
 		    MAX(frame->done_ns[PHASE_DRAW], frame->done_ns[PHASE_RENDER]) >=
@@ -252,8 +253,9 @@ enum link link_of_stall(const struct frame *stall)
 
 	if (present->ready_ns - present->submit_ns > half_ns)
 		return LINK_GPU;
-	if (route->exact > 0 && (route->ready_ns - route->submit_ns > half_ns ||
-				 route->prior_ready_ns - route->prior_submit_ns > half_ns))
+	if (present_is_joined(present) &&
+	    (route->ready_ns - route->submit_ns > half_ns ||
+	     route->prior_ready_ns - route->prior_submit_ns > half_ns))
 		return LINK_GPU;
 	return MAX(present->worker_waited_ns, route->prior_worker_waited_ns) > half_ns ?
 		       LINK_CPU :

@@ -173,9 +173,11 @@ static const struct present *first_to_wait(const struct stream *stream, const st
 {
 	const struct present *present = &frame->present, *waiting = &stream->run.waiting;
 	int64_t told_ns = MAX(waiting->route.answer_ns, present->route.callback_ns);
-	bool stopped = present->id == waiting->id + 1 && is_known(waiting->route.answer_ns) &&
-		       is_known(present->route.callback_ns) &&
-		       present->submit_ns - told_ns > frame->interval_ns * 3 / 5;
+	bool stopped =
+		present->id == waiting->id + 1 &&
+		(is_known(waiting->route.answer_ns) || stream->facts->protocol == PROTOCOL_X11) &&
+		is_known(present->route.callback_ns) &&
+		present->submit_ns - told_ns > frame->interval_ns * 3 / 5;
 
 	return waiting->submit_ns && !stopped ? waiting : present;
 }
@@ -190,7 +192,8 @@ static void chain_of_window(const struct stream *stream, struct frame *frame)
 	/* No frame ended it, so all that is known is whether the compositor owed one. */
 	if (frame->time.unfinished) {
 		frame->asked_ns = UNKNOWN;
-		if (stream->facts->protocol == PROTOCOL_X11)
+		if (stream->facts->protocol == PROTOCOL_X11 &&
+		    !is_known(stream->run.last.submit_ns))
 			frame->waiting_since_ns = UNKNOWN;
 		else if (stream->owed_since_ns > 0)
 			frame->waiting_since_ns = MIN(first->submit_ns, stream->owed_since_ns);
@@ -209,6 +212,15 @@ static void chain_of_window(const struct stream *stream, struct frame *frame)
 	}
 	frame->relay_waited_ns = first->route.relay_waited_ns;
 	frame->done_ns[PHASE_DRAW] = frame->waiting_since_ns;
+	/* The refreshes that the program asked to let pass are its own doing. */
+	if (present->route.deferred && present->id && present->period_ns <= NS_PER_S)
+		frame->done_ns[PHASE_DRAW] =
+			MAX(frame->waiting_since_ns,
+			    MIN(stream->run.last.display_ns +
+					present->route.deferred * present->period_ns,
+				present->display_ns - present->period_ns));
+	/* RECORD carries no files, so no X11 frame's fence is seen. */
+	frame->hidden_fence |= stream->facts->protocol == PROTOCOL_X11;
 	frame->done_ns[PHASE_RENDER] =
 		is_known(first->ready_ns) ? first->ready_ns : present->ready_ns;
 	/* Without the module, the driver's part cannot be told from the compositor's. */

@@ -248,6 +248,7 @@ static void count_shown(struct subject *subject, const struct frame *frame, int6
 	subject->async_frames += !!(present->flags & PRESENTSTAT_PRESENT_ASYNC);
 	subject->vrr_frames += vrr;
 	subject->exact_frames += present->route.exact > 0;
+	subject->inferred_frames += present->route.exact <= 0 && present->route.inferred;
 	subject->direct_frames += !!(present->flags & FRAME_DIRECT);
 	/* A window has no epochs, but can move to another display. */
 	if (!are_alike(present->period_ns, subject->period_ns)) {

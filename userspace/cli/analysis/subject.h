@@ -73,7 +73,8 @@ struct subject {
 	struct window_facts facts;
 
 	/* The rest is of the time asked for. */
-	int64_t frames, dropped, unobserved, async_frames, vrr_frames, exact_frames, direct_frames;
+	int64_t frames, dropped, unobserved, async_frames, vrr_frames, direct_frames;
+	int64_t exact_frames, inferred_frames;
 	/* Frames that were still on their way when a window closed, as a program's last are. */
 	int64_t unanswered;
 	/* Frames that the relay had no object id to ask about. */

@@ -154,7 +154,7 @@ static void summarise_motion(struct motion *motion, struct summary *summary)
 	if (!subject->cpu_timed && !motion->charges.refreshes[LINK_CPU])
 		summary->missed[LINK_CPU] = NAN;
 	/* Without the module, the driver's part cannot be told from the compositor's. */
-	if (subject_is_window(subject) && !subject->exact_frames)
+	if (subject_is_window(subject) && !subject->exact_frames && !subject->inferred_frames)
 		summary->missed[LINK_DRIVER] = NAN;
 	summary->missed_maybe_gpu = when(blamed && !for_grabber, round(motion->charges.maybe_gpu));
 	summary->minutes = (motion->all.ns ? motion->all.ns / NS_PER_S : summary->duration_s) / 60;
@@ -216,6 +216,7 @@ void summarise(struct subject *subject, struct summary *summary)
 		.async_frames = subject->async_frames,
 		.vrr_frames = subject->vrr_frames,
 		.exact_frames = subject->exact_frames,
+		.inferred_frames = subject->inferred_frames,
 		.direct_frames =
 			when((subject->facts.protocol != PROTOCOL_X11 || subject->exact_frames) &&
 				     (subject->facts.tells_direct || subject->direct_frames),

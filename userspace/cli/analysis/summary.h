@@ -51,7 +51,7 @@ struct summary {
 	double fps, moving_fps, overall_fps, refresh_hz, vrr_hz, low_1_fps, low_01_fps;
 	struct spread frame_time, latency;
 	double frames, dropped, unobserved, async_frames, vrr_frames, judged_frames, late_frames;
-	double exact_frames, direct_frames;
+	double exact_frames, inferred_frames, direct_frames;
 	double hitches, hitch_ms_per_s, off_pace_ms_per_s, skips, pauses, stalls, stalled_ns,
 		out_of_step;
 	double missed[LINK_COUNT], missed_maybe_gpu;

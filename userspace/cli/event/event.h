@@ -112,8 +112,10 @@ enum window_frame_flag {
 /* What only a window's frame has. Its commit is its present's submit. */
 struct route {
 	int64_t asked_ns, callback_ns, answer_ns, relay_waited_ns;
-	/* Whether it joined a commit of the compositor's. The rest is of that commit. */
-	int64_t exact;
+	/* 0 if it asked for the next refresh. */
+	int64_t deferred;
+	/* Whether it joined a commit of the compositor's, and how. The rest is of that commit. */
+	int64_t exact, inferred;
 	int64_t card, crtc, submit_ns, ready_ns, blank_ns;
 	/* The commit before that one. All but its display is given only if it was late. */
 	int64_t prior_submit_ns, prior_ready_ns, prior_worker_waited_ns, prior_display_ns;
@@ -143,7 +145,7 @@ struct window_facts {
 	char title[TITLE_SIZE];
 	/* 0 if unknown. */
 	int64_t protocol;
-	int64_t subsurface, feedback, tells_direct, module, from_ns;
+	int64_t subsurface, feedback, tells_direct, lacks_record, module, from_ns;
 };
 
 enum window_state_name {
@@ -189,6 +191,7 @@ enum unmeasured_reason {
 	UNMEASURED_X_SERVER,
 	UNMEASURED_COMPOSITOR_AWAY,
 	UNMEASURED_FILES,
+	UNMEASURED_X_OWNER,
 	/* No line has this one: it follows from a card's removal. */
 	UNMEASURED_CARD,
 	UNMEASURED_REASON_COUNT
@@ -273,10 +276,15 @@ static inline bool event_is_loss(const struct event *event)
 	return event->kind == EVENT_LOST || event->kind == EVENT_WINDOW_LOST;
 }
 
+static inline bool present_is_joined(const struct present *present)
+{
+	return present->route.exact > 0 || present->route.inferred;
+}
+
 /* Of the commit that put it on a display: its own, or for a window the compositor's. */
 static inline int64_t commit_submit_ns(const struct present *present)
 {
-	return present->route.exact > 0 ? present->route.submit_ns : present->submit_ns;
+	return present_is_joined(present) ? present->route.submit_ns : present->submit_ns;
 }
 
 static inline bool present_is_frame(const struct present *present)

@@ -121,6 +121,7 @@ const struct name unmeasured_names[] = {
 	{ UNMEASURED_X_SERVER, "x_server" },
 	{ UNMEASURED_COMPOSITOR_AWAY, "compositor_away" },
 	{ UNMEASURED_FILES, "file_limit" },
+	{ UNMEASURED_X_OWNER, "x_owner" },
 	{ UNMEASURED_CARD, "card" },
 	{},
 };

@@ -18,14 +18,17 @@ static void name_frame(struct trace_track track, const struct subject *subject,
 	trace_int(track, "pid", present->process.pid ?: UNKNOWN);
 	trace_int(track, "refresh", present->refresh);
 	if (subject_is_window(subject) && present_is_shown(present))
-		trace_text(track, "time", present->route.exact > 0 ? "exact" : "reported");
+		trace_text(track, "time",
+			   present->route.exact > 0 ? "exact" :
+			   present->route.inferred  ? "inferred" :
+						      "reported");
 }
 
 static void add_stages(struct trace_track lane, const struct present *present)
 {
 	int64_t ready_ns = MAX(MIN(present->ready_ns, present->display_ns), present->submit_ns);
 	int64_t flip_ns = MAX(MIN(present->route.submit_ns, present->display_ns), ready_ns);
-	bool joined = present->route.exact > 0 && is_known(present->route.submit_ns);
+	bool joined = present_is_joined(present) && is_known(present->route.submit_ns);
 
 	if (ready_ns > present->submit_ns)
 		trace_slice(lane, "waiting for the GPU", present->submit_ns, ready_ns);

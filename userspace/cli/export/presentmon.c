@@ -74,9 +74,10 @@ static void add_frame(void *job, struct subject *subject, const struct frame *fr
 {
 	struct swap_chain *chain = export_state(subject, sizeof(*chain));
 	const struct present *present = &frame->present;
-	/* X11 tells only when a frame was shown. */
-	int64_t time_ns =
-		subject->facts.protocol == PROTOCOL_X11 ? present->display_ns : present->submit_ns;
+	/* Without RECORD, X11 tells only when a frame was shown. */
+	int64_t time_ns = subject->facts.protocol == PROTOCOL_X11 && !is_known(present->submit_ns) ?
+				  present->display_ns :
+				  present->submit_ns;
 
 	if (subject_is_window(subject) && !is_known(time_ns) && present_is_dropped(present))
 		return;

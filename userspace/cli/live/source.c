@@ -3,21 +3,13 @@
 #include <sys/param.h>
 
 #include "cli/event/keys.h"
+#include "cli/live/outcome.h"
 #include "cli/live/source.h"
 #include "cli/live/x11.h"
 #include "cli/util/text.h"
-#include "window/join.h"
 
-/* By then the module has a frame's record, and the relay every answer from the same flip. */
-#define SETTLE_NS (30 * NS_PER_MS)
 #define NAMING_PATIENCE_NS NS_PER_S
 #define LONG_WAIT_NS (250 * NS_PER_MS)
-#define LOOK_AHEAD 256
-
-static int64_t known_time(int64_t time_ns)
-{
-	return time_ns > 0 && time_ns <= EVENT_MAX_VALUE ? time_ns : UNKNOWN;
-}
 
 static void give(const struct reading *reading, const struct followed *window, struct event *event)
 {
@@ -52,6 +44,7 @@ static void give_facts(const struct source *source, const struct reading *readin
 	facts->subsurface = !!(flags & WINDOW_IS_SUBSURFACE);
 	facts->feedback = !(flags & WINDOW_GETS_NO_FEEDBACK);
 	facts->tells_direct = !(flags & WINDOW_HIDES_SCANOUT);
+	facts->lacks_record = !!(flags & WINDOW_LACKS_RECORD);
 	facts->module = reading->has_module;
 	facts->from_ns = window->from_ns;
 	if (!memcmp(facts, &window->facts, sizeof(*facts)))
@@ -138,87 +131,24 @@ static struct followed *window_in(struct source *source, const struct reading *r
 	return window;
 }
 
-static void init_frame(struct event *event, const struct entry *entry)
+static struct journal_place place_in(const struct source *source, const struct reading *reading)
 {
-	static const int outcomes[] = { [ENTRY_SHOWN] = PRESENTSTAT_OUTCOME_SHOWN,
-					[ENTRY_DISCARDED] = PRESENTSTAT_OUTCOME_SUPERSEDED,
-					[ENTRY_UNOBSERVED] = PRESENTSTAT_OUTCOME_UNOBSERVED };
-	struct present *frame = &event->present;
-
-	event_init(event, EVENT_WINDOW_FRAME);
-	frame->id = entry->id;
-	frame->outcome = outcomes[entry->kind];
-	frame->flags = (entry->flags & ENTRY_FENCED ? PRESENTSTAT_PRESENT_FENCED : 0) |
-		       (entry->flags & ENTRY_UNANSWERED ? FRAME_UNANSWERED : 0) |
-		       (entry->flags & ENTRY_UNASKED ? FRAME_UNASKED : 0);
-	frame->route.exact = false;
-	frame->route.asked_ns = known_time(entry->asked_ns);
-	frame->route.callback_ns = known_time(entry->callback_ns);
-	frame->route.answer_ns = known_time(entry->answer_ns);
-	frame->route.relay_waited_ns = known_time(entry->relay_waited_ns);
-	frame->submit_ns = known_time(entry->commit_ns);
-	frame->ready_ns = known_time(entry->ready_ns);
+	return (struct journal_place){ source->journal, source->position, &reading->feed->flips,
+				       reading->is_final ? INT64_MAX :
+							   reading->now_ns - SETTLE_NS };
 }
 
-static enum ps_match show(struct present *frame, const struct entry *entry,
-			  const struct reading *reading)
-{
-	bool exact;
-
-	frame->display_ns = known_time(entry->display_ns);
-	frame->period_ns = entry->period_ns;
-	exact = !(entry->flags & ENTRY_NO_FLIP) && join_frame(&reading->feed->flips, frame);
-	/* With no commit, it is Present's, and joins only if the X server flipped to it. */
-	if ((entry->flags & ENTRY_DIRECT) || (exact && !entry->commit_ns))
-		frame->flags |= FRAME_DIRECT;
-	return exact ? PS_EXACT : PS_REPORTED;
-}
-
-/* The window's next shown frame, if the compositor gave it the same flip, and that can be. */
-static enum ps_match find_rival(const struct source *source, const struct reading *reading,
-				const struct entry *entry)
-{
-	struct entry next;
-
-	for (uint64_t ahead = 1; ahead <= LOOK_AHEAD &&
-				 journal_read(source->journal, source->position + ahead, &next) &&
-				 next.time_ns < entry->time_ns + SETTLE_NS;
-	     ahead++) {
-		if (next.window != entry->window || next.kind != ENTRY_SHOWN ||
-		    next.display_ns <= next.commit_ns)
-			continue;
-		if (!ps_same_flip(next.display_ns, entry->display_ns))
-			break;
-		return show(&(struct present){ .submit_ns = known_time(next.commit_ns) }, &next,
-			    reading);
-	}
-	return PS_NO_FRAME;
-}
-
-static void settle_outcome(const struct source *source, const struct reading *reading,
-			   struct followed *window, const struct entry *entry,
-			   struct present *frame)
-{
-	struct present shown = *frame;
-	enum ps_match own = show(&shown, entry, reading);
-
-	frame->outcome = ps_outcome(frame->submit_ns, shown.display_ns, window->last_display_ns,
-				    own, find_rival(source, reading, entry));
-	if (frame->outcome != PRESENTSTAT_OUTCOME_SHOWN)
-		return;
-	window->last_display_ns = entry->display_ns;
-	*frame = shown;
-}
-
-static void give_frame(const struct source *source, const struct reading *reading,
+/* Returns false if it has to wait. */
+static bool give_frame(const struct source *source, const struct reading *reading,
 		       struct followed *window, const struct entry *entry)
 {
+	const struct journal_place place = place_in(source, reading);
 	struct event event;
 
-	init_frame(&event, entry);
-	if (entry->kind == ENTRY_SHOWN)
-		settle_outcome(source, reading, window, entry, &event.present);
+	if (!frame_of_entry(&place, entry, &window->trail, &event))
+		return false;
 	give(reading, window, &event);
+	return true;
 }
 
 static void give_loss(const struct reading *reading, const struct followed *window, int64_t count,
@@ -291,8 +221,12 @@ static bool take_entry(struct source *source, struct reading *reading, const str
 					  .time_ns = entry->time_ns }))
 		return false;
 	if (!is_frame) {
+		const struct journal_place place = place_in(source, reading);
+
 		window->marks = MAX(known_time(entry->marks), 0) + 1;
-		give_state(reading, window, states[entry->kind], entry->time_ns, entry->commit_ns);
+		if (entry->kind != ENTRY_HELD_BACK || answer_was_compositors(&place))
+			give_state(reading, window, states[entry->kind], entry->time_ns,
+				   entry->commit_ns);
 		return true;
 	}
 	if (window->interest == INTEREST_UNDECIDED && since_ns >= reading->feed->from_ns) {
@@ -300,10 +234,10 @@ static bool take_entry(struct source *source, struct reading *reading, const str
 		if (window->interest == INTEREST_UNDECIDED)
 			return false;
 	}
+	if (window->interest == INTEREST_FOLLOWED && !give_frame(source, reading, window, entry))
+		return false;
 	window->last_id = entry->id;
-	if (window->interest == INTEREST_FOLLOWED)
-		give_frame(source, reading, window, entry);
-	else if (window->interest == INTEREST_NAMELESS)
+	if (window->interest == INTEREST_NAMELESS)
 		add_missed(source, (struct frame_count){ 1, entry->id == 1 }, entry->time_ns);
 	return true;
 }

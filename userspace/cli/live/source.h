@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <sys/types.h>
 
+#include "cli/live/infer.h"
 #include "cli/live/unmeasured.h"
 
 enum interest {
@@ -25,7 +26,8 @@ struct followed {
 	int64_t number, from_ns;
 	/* How far it had got at the last that we know of it. The first may be UNKNOWN. */
 	int64_t last_id, marks;
-	int64_t last_display_ns, given_wait_ns;
+	int64_t given_wait_ns;
+	struct trail trail;
 	/* For a surface of Xwayland's: the X window that it shows. Its number is 0 if unknown. */
 	struct description x_window;
 	/* As last given. */

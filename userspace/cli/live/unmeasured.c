@@ -28,7 +28,8 @@ static void give_limit(const struct feed *feed, const struct left_out *left_out,
 {
 	static const enum unmeasured_reason reasons[] = { [LIMIT_WINDOWS] = UNMEASURED_WINDOWS,
 							  [LIMIT_SURFACES] = UNMEASURED_SURFACES,
-							  [LIMIT_OBJECTS] = UNMEASURED_OBJECTS };
+							  [LIMIT_OBJECTS] = UNMEASURED_OBJECTS,
+							  [LIMIT_OWNER] = UNMEASURED_X_OWNER };
 	int64_t ended = in_range(left_out->ended), frames = in_range(left_out->frames);
 	int64_t windows = in_range(left_out->windows);
 	int64_t first_ns = left_out->first_ns, last_ns = left_out->last_ns;

@@ -167,7 +167,8 @@ static bool complete(struct parser *parser, struct event *event)
 		event->present.changes = event->present.id ? PRESENTSTAT_CHANGE_FRAME : 0;
 	/* Only the module counts refreshes. */
 	if (event->kind == EVENT_WINDOW_FRAME && !is_known(event->present.route.exact))
-		event->present.route.exact = is_known(event->present.refresh);
+		event->present.route.exact =
+			is_known(event->present.refresh) && !event->present.route.inferred;
 	if (event->kind == EVENT_EPOCH && !is_known(event->epoch.display.active) &&
 	    event->epoch.display.period_ns)
 		event->epoch.display.active = true;

@@ -100,6 +100,8 @@ const struct figure figures[] = {
 	       SHOWN("Tearing frames", "Frames", "%s tearing", ANY | LIVE)),
 	FIGURE(exact_frames, count, "exact_frames",
 	       SHOWN("Timed exactly", "Of those shown", "%s timed exactly", LIVE | WINDOW)),
+	FIGURE(inferred_frames, count, "inferred_frames",
+	       SHOWN("Timed by inference", "Of those shown", "%s timed by inference", ANY | LIVE | WINDOW)),
 	FIGURE(direct_frames, count, "direct_frames", COMPARED("direct_per_minute"),
 	       SHOWN("Scanned out directly", "Of those shown", "%s scanned out directly",
 		     KNOWN | RATE | LIVE | WINDOW)),

@@ -217,6 +217,15 @@ static json_object *new_id(const struct subject *subject)
 	return object;
 }
 
+static const char *kind_of_times(const struct subject *subject)
+{
+	if (subject->exact_frames == subject->frames)
+		return "exact";
+	if (subject->inferred_frames == subject->frames)
+		return "inferred";
+	return subject->exact_frames || subject->inferred_frames ? "mixed" : "reported";
+}
+
 static void put_window(json_object *object, const struct subject *subject)
 {
 	const struct window_facts *facts = &subject->facts;
@@ -225,11 +234,7 @@ static void put_window(json_object *object, const struct subject *subject)
 	put_string(object, "title", facts->title);
 	put_string(object, "protocol", name_of(protocol_names, facts->protocol));
 	put_bool(object, "subsurface", facts->subsurface);
-	put_string(object, "times",
-		   !subject->frames			    ? NULL :
-		   subject->exact_frames == subject->frames ? "exact" :
-		   subject->exact_frames		    ? "mixed" :
-							      "reported");
+	put_string(object, "times", subject->frames ? kind_of_times(subject) : NULL);
 }
 
 static void put_display(json_object *object, const struct subject *subject)

@@ -14,17 +14,46 @@
 #define COUNTED(count) (count), plural(count)
 #define NOTE(verdict, ...) say(&(verdict)->notes[(verdict)->note_count++], __VA_ARGS__)
 
+static struct sentence x11_caveat(const struct subject *subject)
+{
+	int64_t reported = subject->frames - subject->exact_frames - subject->inferred_frames;
+	struct sentence out = {};
+
+	if (subject->inferred_frames)
+		say(&out,
+		    "Times are inferred from the X server's events and the display's flips. That can "
+		    "hide a frame that the compositor showed a refresh late, or dropped after it had "
+		    "called back. The GPU's part is not seen.");
+	else
+		say(&out,
+		    reported ? "Times are as the X server reported them." : "Times are exact.");
+	if (subject->inferred_frames && reported)
+		say(&out, " %" PRId64 " frame%s matched no flip, and ha%s the X server's time.",
+		    COUNTED(reported), reported == 1 ? "s" : "ve");
+	if (subject->facts.lacks_record)
+		say(&out,
+		    " Nobody is blamed, since this X server lacks the RECORD extension, which "
+		    "tells when a frame was drawn.");
+	else if (!subject->latencies.count)
+		say(&out, " Nobody is blamed, since only 'presentstat run' learns when an X11 "
+			  "program drew its frames.");
+	else if (reported == subject->frames && subject->facts.module <= 0)
+		say(&out,
+		    " On Xwayland those are up to a refresh early. Loading the module would "
+		    "match them to the display's flips. 'presentstat doctor' says what is missing.");
+	else if (reported == subject->frames)
+		say(&out, " They could not be matched to the flips of any one display.");
+	return out;
+}
+
 static struct sentence window_caveat(const struct subject *subject)
 {
 	int64_t reported = subject->frames - subject->exact_frames;
 	struct sentence out = {};
 
 	if (subject->facts.protocol == PROTOCOL_X11 && subject->frames)
-		say(&out,
-		    "%s Nobody is blamed, since X11 does not tell when a frame was drawn. On "
-		    "Xwayland, 'presentstat doctor' says how to get exact times and blame.",
-		    reported ? "Times are as the X server reported them." : "Times are exact.");
-	else if (reported && subject->facts.module <= 0 && !subject->exact_frames)
+		return x11_caveat(subject);
+	if (reported && subject->facts.module <= 0 && !subject->exact_frames)
 		say(&out,
 		    "Times are as the compositor reported them. Loading the module would check them "
 		    "against the display, count refreshes, and tell the compositor from the display "

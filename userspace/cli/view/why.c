@@ -23,7 +23,7 @@ static const char *name_of_link(enum link link, const struct frame *frame)
 		return present->process.comm;
 	if (link == LINK_COMPOSITOR && frame->hidden_fence)
 		return "The GPU or the compositor";
-	if (link == LINK_COMPOSITOR && present->route.exact <= 0)
+	if (link == LINK_COMPOSITOR && !present_is_joined(present))
 		return "The compositor, or the display under it,";
 	if (link == LINK_DRIVER && (frame->hidden_fence || (present->flags & FRAME_FLIP_FENCED)))
 		return "The GPU or the display driver";

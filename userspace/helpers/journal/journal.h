@@ -13,10 +13,13 @@
 #include <stdint.h>
 
 /* A relay can outlive an upgrade, so any change to these structs needs a new number. */
-#define JOURNAL_VERSION 3
+#define JOURNAL_VERSION 4
 #define JOURNAL_ENTRIES 32768
 #define JOURNAL_WINDOWS 256
 #define JOURNAL_TITLE_SIZE 256
+#define JOURNAL_OUTPUT_SIZE 16
+/* How far off the time of an X11 frame's commit can be, since the server's clock may be coarse. */
+#define X11_STAMP_ERROR_NS 1500000
 
 enum journal_source {
 	SOURCE_WAYLAND = 1,
@@ -32,7 +35,9 @@ enum description_flag {
 	WINDOW_HIDES_SCANOUT = 1 << 5,
 	/* The rest are for X11. Xwayland has a surface for each child of the root. */
 	WINDOW_HAS_SURFACE = 1 << 3,
-	WINDOW_IS_OF_COMMAND = 1 << 4
+	WINDOW_IS_OF_COMMAND = 1 << 4,
+	/* It is the command's, but the server has no RECORD. */
+	WINDOW_LACKS_RECORD = 1 << 6
 };
 
 struct description {
@@ -85,7 +90,11 @@ enum entry_flag {
 	/* Its time is no flip's, even if one has the same. */
 	ENTRY_NO_FLIP = 1 << 3,
 	/* No object id was free to ask the compositor with. */
-	ENTRY_UNASKED = 1 << 4
+	ENTRY_UNASKED = 1 << 4,
+	/* Its clue is the time of its frame callback. Otherwise it is when it was in its window. */
+	ENTRY_CALLED_BACK = 1 << 5,
+	/* If the commit of its clue shows the frame before, the next commit shows this one. */
+	ENTRY_TAKES_TURNS = 1 << 6
 };
 
 /* Of frames, and of the windows whose first frame is among them. */
@@ -104,11 +113,17 @@ struct entry {
 	/* Of the whole journal, before this entry. */
 	struct frame_count before;
 	uint32_t newest_window;
+	/* The refreshes that its program asked to let pass, after the frame before. */
+	uint32_t deferred;
 	/* When it was written. */
 	int64_t time_ns;
 	int64_t asked_ns, callback_ns, commit_ns, ready_ns, display_ns, answer_ns;
 	/* The relay's own wait for a CPU, before it read a late callback or answer. */
 	int64_t relay_waited_ns;
+	/* For X11: what its commit can be inferred from, whatever its kind; and its display's name.
+	 */
+	int64_t clue_ns;
+	char output[JOURNAL_OUTPUT_SIZE];
 };
 
 enum journal_limit {
@@ -116,6 +131,8 @@ enum journal_limit {
 	LIMIT_SURFACES,
 	/* What such an object drew is unknown, so only the times tell anything. */
 	LIMIT_OBJECTS,
+	/* From within a pid namespace, an X11 window that does not name its process. */
+	LIMIT_OWNER,
 	LIMIT_COUNT
 };
 
@@ -134,6 +151,15 @@ enum journal_bypass {
 	BYPASS_COUNT
 };
 
+/* Who may be the one that puts an X server's windows on a display. */
+enum flipper {
+	/* Xwayland's window manager, or Xorg itself. */
+	FLIPPER_MANAGER,
+	FLIPPER_LISTENER,
+	FLIPPER_PARENT,
+	FLIPPER_COUNT
+};
+
 struct journal {
 	uint32_t version, source;
 	/* The number of the X display, or -1. */
@@ -142,6 +168,8 @@ struct journal {
 	_Atomic uint32_t clients;
 	/* Whether any frame was shown. KWin calls every frame of Xwayland's discarded. */
 	_Atomic uint32_t has_shown;
+	/* Their pids, or 0. */
+	_Atomic uint32_t flippers[FLIPPER_COUNT];
 	_Atomic uint64_t written;
 	/* The time of the first entry. */
 	_Atomic int64_t first_ns;

@@ -2,29 +2,33 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <xcb/randr.h>
 #include <xcb/res.h>
+#include <xcb/xcbext.h>
 
 #include "common/units.h"
 #include "helpers/x11/ask.h"
 
-#define MOST_GENERATIONS 256
-
-/* A request to an extension that is not there would close the connection. */
-static bool has(xcb_connection_t *x, xcb_extension_t *extension)
+bool ask_extension(xcb_connection_t *x, xcb_extension_t *extension)
 {
 	const xcb_query_extension_reply_t *data = xcb_get_extension_data(x, extension);
 
 	return data && data->present;
 }
 
-uint32_t ask_pid(xcb_connection_t *x, xcb_window_t window)
+void ask_anything(xcb_connection_t *x)
 {
-	const xcb_res_client_id_spec_t spec = { window, XCB_RES_CLIENT_ID_MASK_LOCAL_CLIENT_PID };
+	free(xcb_get_input_focus_reply(x, xcb_get_input_focus(x), NULL));
+}
+
+uint32_t ask_pid(xcb_connection_t *x, uint32_t resource)
+{
+	const xcb_res_client_id_spec_t spec = { resource, XCB_RES_CLIENT_ID_MASK_LOCAL_CLIENT_PID };
 	xcb_res_query_client_ids_reply_t *reply;
 	uint32_t pid = 0;
 
-	if (!has(x, &xcb_res_id))
+	if (!ask_extension(x, &xcb_res_id))
 		return 0;
 	reply = xcb_res_query_client_ids_reply(x, xcb_res_query_client_ids(x, 1, &spec), NULL);
 	if (reply && reply->num_ids)
@@ -34,35 +38,82 @@ uint32_t ask_pid(xcb_connection_t *x, xcb_window_t window)
 	return pid;
 }
 
-static bool ask_text(xcb_connection_t *x, xcb_window_t window, xcb_atom_t name, char *text)
+bool ask_shares_our_pids(xcb_connection_t *x)
 {
-	xcb_get_property_reply_t *reply = xcb_get_property_reply(
-		x,
-		xcb_get_property(x, false, window, name, XCB_ATOM_ANY, 0, JOURNAL_TITLE_SIZE / 4),
-		NULL);
-	bool found = reply && reply->format == 8 && reply->value_len;
-
-	if (found)
-		snprintf(text, JOURNAL_TITLE_SIZE, "%.*s", (int)reply->value_len,
-			 (const char *)xcb_get_property_value(reply));
-	free(reply);
-	return found;
+	return ask_pid(x, xcb_get_setup(x)->resource_id_base) == (uint32_t)getpid();
 }
 
-bool ask_title(xcb_connection_t *x, xcb_window_t window, char title[JOURNAL_TITLE_SIZE])
+/* It is XCB_ATOM_NONE until some client has used the name. */
+static xcb_atom_t atom_of(xcb_connection_t *x, enum atom which)
 {
-	static const char name[] = "_NET_WM_NAME";
-	static xcb_atom_t atom;
+	static const char *const names[ATOM_COUNT] = {
+		[ATOM_TITLE] = "_NET_WM_NAME",	   [ATOM_OLD_TITLE] = "WM_NAME",
+		[ATOM_PID] = "_NET_WM_PID",	   [ATOM_MANAGER] = "_NET_SUPPORTING_WM_CHECK",
+		[ATOM_MUTTER] = "_MUTTER_VERSION", [ATOM_COMPOSITOR] = "_NET_WM_CM_S0",
+	};
+	static xcb_atom_t atoms[ATOM_COUNT];
 
-	if (!atom) {
+	if (!atoms[which]) {
 		xcb_intern_atom_reply_t *reply = xcb_intern_atom_reply(
-			x, xcb_intern_atom(x, true, strlen(name), name), NULL);
+			x, xcb_intern_atom(x, true, strlen(names[which]), names[which]), NULL);
 
-		atom = reply ? reply->atom : XCB_ATOM_NONE;
+		atoms[which] = reply ? reply->atom : XCB_ATOM_NONE;
 		free(reply);
 	}
-	return (atom && ask_text(x, window, atom, title)) ||
-	       ask_text(x, window, XCB_ATOM_WM_NAME, title);
+	return atoms[which];
+}
+
+bool ask_is_owned(xcb_connection_t *x, enum atom selection)
+{
+	xcb_atom_t atom = atom_of(x, selection);
+	xcb_get_selection_owner_reply_t *reply =
+		atom ? xcb_get_selection_owner_reply(x, xcb_get_selection_owner(x, atom), NULL) :
+		       NULL;
+	bool is_owned = reply && reply->owner;
+
+	free(reply);
+	return is_owned;
+}
+
+/* Returns NULL unless it has values of that many bits. */
+static xcb_get_property_reply_t *ask_property(xcb_connection_t *x, xcb_window_t window,
+					      enum atom name, uint8_t format)
+{
+	xcb_atom_t atom = atom_of(x, name);
+	xcb_get_property_reply_t *reply = NULL;
+
+	if (atom)
+		reply = xcb_get_property_reply(x,
+					       xcb_get_property(x, false, window, atom,
+								XCB_ATOM_ANY, 0,
+								JOURNAL_TITLE_SIZE / 4),
+					       NULL);
+	if (reply && reply->format == format && reply->value_len)
+		return reply;
+	free(reply);
+	return NULL;
+}
+
+bool ask_text(xcb_connection_t *x, xcb_window_t window, enum atom name,
+	      char text[JOURNAL_TITLE_SIZE])
+{
+	xcb_get_property_reply_t *reply = ask_property(x, window, name, 8);
+
+	if (!reply)
+		return false;
+	snprintf(text, JOURNAL_TITLE_SIZE, "%.*s", (int)reply->value_len,
+		 (const char *)xcb_get_property_value(reply));
+	free(reply);
+	return true;
+}
+
+uint32_t ask_number(xcb_connection_t *x, xcb_window_t window, enum atom name)
+{
+	xcb_get_property_reply_t *reply = ask_property(x, window, name, 32);
+	uint32_t number = reply ? *(const uint32_t *)xcb_get_property_value(reply) : 0;
+
+	free(reply);
+	return number;
 }
 
 static uint32_t period_of(const xcb_randr_get_screen_resources_current_reply_t *resources,
@@ -84,45 +135,77 @@ static uint32_t period_of(const xcb_randr_get_screen_resources_current_reply_t *
 	return 0;
 }
 
-static uint32_t period_at(xcb_connection_t *x, xcb_window_t root, int across, int down)
+static xcb_randr_get_screen_resources_current_reply_t *ask_resources(xcb_connection_t *x,
+								     xcb_window_t root)
 {
-	xcb_randr_get_screen_resources_current_reply_t *resources =
-		xcb_randr_get_screen_resources_current_reply(
-			x, xcb_randr_get_screen_resources_current(x, root), NULL);
-	uint32_t period_ns = 0;
+	if (!ask_extension(x, &xcb_randr_id))
+		return NULL;
+	return xcb_randr_get_screen_resources_current_reply(
+		x, xcb_randr_get_screen_resources_current(x, root), NULL);
+}
 
-	for (int i = 0; resources && i < resources->num_crtcs && !period_ns; i++) {
+static void ask_name(xcb_connection_t *x, xcb_randr_output_t id, char name[JOURNAL_OUTPUT_SIZE])
+{
+	xcb_randr_get_output_info_reply_t *output = xcb_randr_get_output_info_reply(
+		x, xcb_randr_get_output_info(x, id, XCB_CURRENT_TIME), NULL);
+
+	snprintf(name, JOURNAL_OUTPUT_SIZE, "%.*s", output ? output->name_len : 0,
+		 output ? (const char *)xcb_randr_get_output_info_name(output) : "");
+	free(output);
+}
+
+/* Before it had an extension of this name, it gave the name to its outputs. */
+bool ask_is_xwayland(xcb_connection_t *x, xcb_window_t root)
+{
+	static xcb_extension_t xwayland = { "XWAYLAND", 0 };
+	xcb_randr_get_screen_resources_current_reply_t *resources = ask_resources(x, root);
+	char name[JOURNAL_OUTPUT_SIZE] = "";
+
+	if (resources && resources->num_outputs)
+		ask_name(x, *xcb_randr_get_screen_resources_current_outputs(resources), name);
+	free(resources);
+	return ask_extension(x, &xwayland) || !strncmp(name, xwayland.name, strlen(xwayland.name));
+}
+
+static void place_at(xcb_connection_t *x, xcb_window_t root, int across, int down,
+		     struct place *place)
+{
+	xcb_randr_get_screen_resources_current_reply_t *resources = ask_resources(x, root);
+	bool found = false;
+
+	for (int i = 0; resources && i < resources->num_crtcs && !found; i++) {
 		xcb_randr_crtc_t id = xcb_randr_get_screen_resources_current_crtcs(resources)[i];
 		xcb_randr_get_crtc_info_reply_t *crtc = xcb_randr_get_crtc_info_reply(
 			x, xcb_randr_get_crtc_info(x, id, resources->config_timestamp), NULL);
 
-		if (crtc && across >= crtc->x && across < crtc->x + crtc->width &&
-		    down >= crtc->y && down < crtc->y + crtc->height)
-			period_ns = period_of(resources, crtc->mode);
+		found = crtc && crtc->num_outputs && across >= crtc->x &&
+			across < crtc->x + crtc->width && down >= crtc->y &&
+			down < crtc->y + crtc->height;
+		if (found) {
+			place->period_ns = period_of(resources, crtc->mode);
+			ask_name(x, *xcb_randr_get_crtc_info_outputs(crtc), place->output);
+		}
 		free(crtc);
 	}
 	free(resources);
-	return period_ns;
 }
 
-uint32_t ask_period_ns(xcb_connection_t *x, xcb_window_t window)
+void ask_place(xcb_connection_t *x, xcb_window_t window, struct place *place)
 {
 	xcb_get_geometry_reply_t *size =
 		xcb_get_geometry_reply(x, xcb_get_geometry(x, window), NULL);
 	xcb_translate_coordinates_reply_t *centre = NULL;
-	uint32_t period_ns = 0;
 
-	if (size && has(x, &xcb_randr_id))
+	if (size)
 		centre = xcb_translate_coordinates_reply(
 			x,
 			xcb_translate_coordinates(x, window, size->root, size->width / 2,
 						  size->height / 2),
 			NULL);
 	if (centre)
-		period_ns = period_at(x, size->root, centre->dst_x, centre->dst_y);
+		place_at(x, size->root, centre->dst_x, centre->dst_y, place);
 	free(centre);
 	free(size);
-	return period_ns;
 }
 
 void ask_size(xcb_connection_t *x, xcb_window_t window, struct description *description)
@@ -135,29 +218,4 @@ void ask_size(xcb_connection_t *x, xcb_window_t window, struct description *desc
 		description->height = size->height + 2 * size->border_width;
 	}
 	free(size);
-}
-
-static uint32_t parent_of(uint32_t pid)
-{
-	static const char key[] = "PPid:";
-	char path[32], line[256];
-	uint32_t parent = 0;
-	FILE *status;
-
-	snprintf(path, sizeof(path), "/proc/%u/status", pid);
-	status = fopen(path, "re");
-	while (status && !parent && fgets(line, sizeof(line), status)) {
-		if (!strncmp(line, key, strlen(key)))
-			parent = strtoul(line + strlen(key), NULL, 10);
-	}
-	if (status)
-		fclose(status);
-	return parent;
-}
-
-bool descends_from(uint32_t pid, uint32_t ancestor)
-{
-	for (int left = MOST_GENERATIONS; ancestor && pid && pid != ancestor && left; left--)
-		pid = parent_of(pid);
-	return ancestor && pid == ancestor;
 }

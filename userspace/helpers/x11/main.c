@@ -6,26 +6,44 @@
  */
 #include <fcntl.h>
 #include <poll.h>
+#include <presentstat.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "helpers/journal/greeting.h"
-#include "helpers/x11/tree.h"
+#include "helpers/x11/presenter.h"
+
+static void handle(struct presenters *presenters, xcb_generic_event_t *event)
+{
+	presenters_handle(presenters, event);
+	tree_handle(presenters->tree, event);
+	if (event->response_type == XCB_UNMAP_NOTIFY)
+		presenters_note_hidden(presenters);
+	free(event);
+}
 
 static void watch(struct tree *tree)
 {
+	struct presenters presenters = { .tree = tree, .server = { tree->x, tree->journal } };
 	struct pollfd fds[] = { { .fd = STARTER_FD, .events = POLLIN },
 				{ .fd = xcb_get_file_descriptor(tree->x), .events = POLLIN } };
 
 	while (!fds[0].revents && !xcb_connection_has_error(tree->x)) {
-		xcb_generic_event_t *event = xcb_poll_for_event(tree->x);
+		xcb_generic_event_t *event = fds[1].revents ? xcb_poll_for_event(tree->x) :
+							      xcb_poll_for_queued_event(tree->x);
+		int64_t now_ns;
 
-		if (event)
-			tree_handle(tree, event);
+		fds[1].revents = 0;
+		if (event) {
+			handle(&presenters, event);
+			continue;
+		}
+		now_ns = presentstat_now_ns();
+		if (presenters.tick_ns && now_ns >= presenters.tick_ns)
+			presenters_tick(&presenters, now_ns);
 		else if (!xcb_connection_has_error(tree->x))
-			poll(fds, 2, -1);
-		free(event);
+			poll(fds, 2, presenters.tick_ns ? PRESENTERS_TICK_MS / 2 : -1);
 	}
 }
 

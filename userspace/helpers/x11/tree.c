@@ -3,26 +3,12 @@
 #include <stdlib.h>
 #include <xcb/present.h>
 
-#include "common/units.h"
 #include "helpers/x11/ask.h"
+#include "helpers/x11/owner.h"
 #include "helpers/x11/tree.h"
 
 #define MAX_WINDOWS 65536
 #define MAX_DEPTH 64
-/* Titles change, and windows move to other displays. */
-#define DESCRIPTION_LIFE_NS 1000000000
-
-struct window {
-	xcb_window_t id, parent;
-	struct window *next;
-	/* An id that is reused quickly can be selected on twice. Only this one's events count. */
-	xcb_present_event_t selection;
-	bool is_root, mapped, hidden, left_out, is_of_command;
-	/* In the journal: as what Xwayland has a surface for, and for its own frames; or -1. */
-	int surface_slot, slot;
-	int64_t described_ns;
-	uint32_t period_ns;
-};
 
 static struct window **link_to(struct tree *tree, xcb_window_t id)
 {
@@ -33,7 +19,7 @@ static struct window **link_to(struct tree *tree, xcb_window_t id)
 	return link;
 }
 
-static struct window *find(struct tree *tree, xcb_window_t id)
+struct window *tree_find(struct tree *tree, xcb_window_t id)
 {
 	return *link_to(tree, id);
 }
@@ -43,26 +29,98 @@ static int lineage(struct tree *tree, struct window *window, struct window *line
 {
 	int count = 0;
 
-	for (; window && !window->is_root && count < MAX_DEPTH; window = find(tree, window->parent))
+	for (; window && !window->is_root && count < MAX_DEPTH;
+	     window = tree_find(tree, window->parent))
 		line[count++] = window;
 	return count;
 }
 
-static void describe(struct tree *tree, struct window *window, struct description *description)
+static uint32_t client_of(const struct tree *tree, uint32_t resource)
+{
+	return resource & ~xcb_get_setup(tree->x)->resource_id_mask;
+}
+
+/*
+ * For where the server's pids are not ours: what the window, or one of the same process around it,
+ * says of itself. If that is what the server says, the process is outside our namespace.
+ */
+static enum owner meet_by_claim(struct tree *tree, struct window *window)
+{
+	struct window *line[MAX_DEPTH];
+	int count = lineage(tree, window, line);
+	uint32_t outer_pid = ask_pid(tree->x, window->id), claim = 0;
+
+	for (int i = 0; i < count && !claim; i++) {
+		if (ask_pid(tree->x, line[i]->id) == outer_pid)
+			claim = ask_number(tree->x, line[i]->id, ATOM_PID);
+	}
+	if (!claim)
+		return window->is_new ? OWNER_UNKNOWN : OWNER_OTHER;
+	window->pid = claim == outer_pid ? 0 : claim;
+	return is_of_command(window->pid, tree->ancestor) ? OWNER_COMMAND : OWNER_OTHER;
+}
+
+static void meet(struct tree *tree, struct window *window)
+{
+	const struct window *parent = tree_find(tree, window->parent);
+
+	if (window->owner != OWNER_UNKNOWN)
+		return;
+	if (parent && parent->owner != OWNER_UNKNOWN &&
+	    client_of(tree, parent->id) == client_of(tree, window->id)) {
+		window->owner = parent->owner;
+		window->pid = parent->pid;
+		window->is_recorded = parent->is_recorded;
+		return;
+	}
+	if (tree->has_foreign_pids) {
+		window->owner = meet_by_claim(tree, window);
+	} else {
+		window->pid = ask_pid(tree->x, window->id);
+		window->owner =
+			is_of_command(window->pid, tree->ancestor) ? OWNER_COMMAND : OWNER_OTHER;
+	}
+	window->is_recorded =
+		window->owner == OWNER_COMMAND && requests_add_client(&tree->requests, window->id);
+}
+
+void tree_meet_client(struct tree *tree, struct window *window, uint32_t resource)
+{
+	uint32_t client = client_of(tree, resource), pid;
+
+	if (!window || !window->is_recorded || client == client_of(tree, window->id) ||
+	    client == window->other_client)
+		return;
+	window->other_client = client;
+	pid = ask_pid(tree->x, resource);
+	if (pid == ask_pid(tree->x, window->id) ||
+	    (!tree->has_foreign_pids && is_of_command(pid, tree->ancestor)))
+		requests_add_client(&tree->requests, resource);
+}
+
+static bool ask_title(struct tree *tree, const struct window *window, char *title)
+{
+	return ask_text(tree->x, window->id, ATOM_TITLE, title) ||
+	       ask_text(tree->x, window->id, ATOM_OLD_TITLE, title);
+}
+
+void tree_describe(struct tree *tree, struct window *window, struct description *description)
 {
 	struct window *line[MAX_DEPTH];
 	int count = lineage(tree, window, line);
 
-	for (int i = 0; i < count && !ask_title(tree->x, line[i]->id, description->title); i++)
+	for (int i = 0; i < count && !ask_title(tree, line[i], description->title); i++)
 		continue;
 	if (count && line[count - 1]->surface_slot >= 0)
 		description->outer =
 			tree->journal->windows[line[count - 1]->surface_slot].description.number;
 	if (description->pid)
 		return;
-	describe_process(description, ask_pid(tree->x, window->id));
-	if (descends_from(description->pid, tree->ancestor)) {
-		description->flags |= WINDOW_IS_OF_COMMAND;
+	meet(tree, window);
+	describe_process(description, window->pid);
+	if (window->owner == OWNER_COMMAND) {
+		description->flags |=
+			WINDOW_IS_OF_COMMAND | (window->is_recorded ? 0 : WINDOW_LACKS_RECORD);
 		tree->journal->clients++;
 	}
 }
@@ -70,13 +128,12 @@ static void describe(struct tree *tree, struct window *window, struct descriptio
 /* A window manager puts a frame of its own around the program's window. */
 static struct window *content_of(struct tree *tree, struct window *outer)
 {
-	uint32_t within_client = xcb_get_setup(tree->x)->resource_id_mask;
 	struct window *content = outer, *line[MAX_DEPTH];
 	int least = MAX_DEPTH;
 
 	for (int bucket = 0; bucket < TREE_BUCKETS; bucket++) {
 		for (struct window *each = tree->windows[bucket]; each; each = each->next) {
-			int count = (each->id ^ outer->id) & ~within_client ?
+			int count = client_of(tree, each->id) != client_of(tree, outer->id) ?
 					    lineage(tree, each, line) :
 					    0;
 
@@ -89,33 +146,33 @@ static struct window *content_of(struct tree *tree, struct window *outer)
 	return content;
 }
 
-static void mark(struct tree *tree, int slot, enum entry_kind kind)
+static void close_surface(struct tree *tree, struct window *window)
 {
-	if (slot >= 0)
-		journal_write(tree->journal, &(struct entry){ .slot = slot,
-							      .kind = kind,
+	if (window->surface_slot >= 0)
+		journal_write(tree->journal, &(struct entry){ .slot = window->surface_slot,
+							      .kind = ENTRY_CLOSED,
 							      .time_ns = presentstat_now_ns() });
+	window->surface_slot = -1;
 }
 
 /* @mapped_ns is 0 for a window that was there before us. */
 static void set_mapped(struct tree *tree, struct window *window, bool mapped, int64_t mapped_ns)
 {
 	struct description description = { .flags = WINDOW_HAS_SURFACE, .created_ns = mapped_ns };
-	const struct window *parent = window ? find(tree, window->parent) : NULL;
+	const struct window *parent = window ? tree_find(tree, window->parent) : NULL;
 
 	if (!window || window->mapped == mapped)
 		return;
 	window->mapped = mapped;
-	mark(tree, window->surface_slot, ENTRY_CLOSED);
-	window->surface_slot = -1;
+	close_surface(tree, window);
 	if (!mapped || !parent || !parent->is_root)
 		return;
 	ask_size(tree->x, window->id, &description);
-	describe(tree, content_of(tree, window), &description);
+	tree_describe(tree, content_of(tree, window), &description);
 	window->surface_slot = journal_open_window(tree->journal, &description);
 }
 
-static bool is_viewable(struct tree *tree, struct window *window)
+bool tree_is_viewable(struct tree *tree, struct window *window)
 {
 	struct window *line[MAX_DEPTH];
 	int count = lineage(tree, window, line);
@@ -123,18 +180,6 @@ static bool is_viewable(struct tree *tree, struct window *window)
 	while (count && line[count - 1]->mapped)
 		count--;
 	return !count;
-}
-
-static void note_hidden_windows(struct tree *tree)
-{
-	for (int bucket = 0; bucket < TREE_BUCKETS; bucket++) {
-		for (struct window *each = tree->windows[bucket]; each; each = each->next) {
-			if (each->slot >= 0 && !each->hidden && !is_viewable(tree, each)) {
-				each->hidden = true;
-				mark(tree, each->slot, ENTRY_HIDDEN);
-			}
-		}
-	}
 }
 
 /* It selects before it asks, so that no child can slip in between. */
@@ -155,9 +200,13 @@ static void follow(struct tree *tree, xcb_window_t id, xcb_window_t parent, int 
 				   .parent = parent,
 				   .selection = xcb_generate_id(tree->x),
 				   .is_root = !parent,
-				   .surface_slot = -1,
-				   .slot = -1 };
+				   .is_new = is_new || (parent && tree_find(tree, parent) &&
+							tree_find(tree, parent)->is_new),
+				   .surface_slot = -1 };
 	tree->count++;
+	/* At once, so that its first frames are heard. */
+	if (tree->ancestor && parent && !tree->has_foreign_pids)
+		meet(tree, window);
 	xcb_change_window_attributes(tree->x, id, XCB_CW_EVENT_MASK,
 				     &(uint32_t){ XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY });
 	xcb_present_select_input(tree->x, window->selection, id,
@@ -192,9 +241,7 @@ static void forget(struct tree *tree, xcb_window_t id)
 
 	if (!window)
 		return;
-	mark(tree, window->surface_slot, ENTRY_CLOSED);
-	mark(tree, window->slot, ENTRY_CLOSED);
-	journal_end_left_out(tree->journal, LIMIT_WINDOWS, &window->left_out);
+	close_surface(tree, window);
 	*link = window->next;
 	tree->count--;
 	free(window);
@@ -211,58 +258,12 @@ static void resize(struct tree *tree, const struct window *window)
 	journal_describe(tree->journal, window->surface_slot, &description);
 }
 
-static void describe_presenter(struct tree *tree, struct window *window, int64_t now_ns)
-{
-	struct description description = { .created_ns = now_ns };
-
-	if (window->slot >= 0)
-		description = tree->journal->windows[window->slot].description;
-	describe(tree, window, &description);
-	if (window->slot >= 0)
-		journal_describe(tree->journal, window->slot, &description);
-	else
-		window->slot = journal_open_window(tree->journal, &description);
-	window->is_of_command = description.flags & WINDOW_IS_OF_COMMAND;
-	window->period_ns = ask_period_ns(tree->x, window->id) ?: window->period_ns;
-	window->described_ns = now_ns;
-}
-
-static void complete(struct tree *tree, const xcb_present_complete_notify_event_t *event)
-{
-	struct window *window = find(tree, event->window);
-	struct entry entry = { .kind = ENTRY_DISCARDED, .time_ns = presentstat_now_ns() };
-
-	if (!window || event->event != window->selection ||
-	    event->kind != XCB_PRESENT_COMPLETE_KIND_PIXMAP)
-		return;
-	if (!window->described_ns || entry.time_ns - window->described_ns > DESCRIPTION_LIFE_NS ||
-	    (window->slot < 0 && journal_has_room(tree->journal)))
-		describe_presenter(tree, window, entry.time_ns);
-	if (window->slot < 0) {
-		if (!tree->ancestor || window->is_of_command)
-			journal_leave_out(tree->journal, LIMIT_WINDOWS, &window->left_out,
-					  entry.time_ns);
-		return;
-	}
-	journal_end_left_out(tree->journal, LIMIT_WINDOWS, &window->left_out);
-	if (event->mode != XCB_PRESENT_COMPLETE_MODE_SKIP && is_viewable(tree, window)) {
-		entry.kind = event->ust ? ENTRY_SHOWN : ENTRY_UNOBSERVED;
-		entry.display_ns = event->ust * NS_PER_US;
-		entry.period_ns = window->period_ns;
-		entry.flags = event->mode == XCB_PRESENT_COMPLETE_MODE_FLIP ? 0 : ENTRY_NO_FLIP;
-		window->hidden = false;
-	}
-	entry.slot = window->slot;
-	journal_write(tree->journal, &entry);
-}
-
 void tree_handle(struct tree *tree, const xcb_generic_event_t *event)
 {
-	const xcb_ge_generic_event_t *generic = (const void *)event;
 	const xcb_create_notify_event_t *created = (const void *)event;
 	const xcb_reparent_notify_event_t *moved = (const void *)event;
 	/* Each of the window events has its window in this place. */
-	struct window *window = find(tree, moved->window);
+	struct window *window = tree_find(tree, moved->window);
 
 	/* Those that a client sent have the top bit set, and prove nothing. */
 	switch (event->response_type) {
@@ -277,14 +278,9 @@ void tree_handle(struct tree *tree, const xcb_generic_event_t *event)
 	case XCB_MAP_NOTIFY:
 		return set_mapped(tree, window, true, presentstat_now_ns());
 	case XCB_UNMAP_NOTIFY:
-		set_mapped(tree, window, false, 0);
-		return note_hidden_windows(tree);
+		return set_mapped(tree, window, false, 0);
 	case XCB_CONFIGURE_NOTIFY:
 		return resize(tree, window);
-	case XCB_GE_GENERIC:
-		if (generic->extension == tree->present_opcode &&
-		    generic->event_type == XCB_PRESENT_COMPLETE_NOTIFY)
-			complete(tree, (const void *)event);
 	}
 }
 
@@ -296,6 +292,9 @@ bool tree_start(struct tree *tree)
 	if (!present || !present->present)
 		return false;
 	tree->present_opcode = present->major_opcode;
+	tree->has_foreign_pids = !ask_shares_our_pids(tree->x);
+	if (tree->ancestor)
+		requests_start(&tree->requests, tree->x, tree->present_opcode);
 	for (xcb_screen_iterator_t screens = xcb_setup_roots_iterator(xcb_get_setup(tree->x));
 	     screens.rem; xcb_screen_next(&screens))
 		follow(tree, screens.data->root, XCB_WINDOW_NONE, 0, false);

@@ -69,10 +69,10 @@ void check_windows(struct findings *findings)
 	}
 	found_ok("'presentstat run' can see the windows of Wayland programs");
 	if (xwayland_is_relayed()) {
-		found_ok("Xwayland is behind a relay, so X11 programs get exact times and blame");
+		found_ok("Xwayland is behind a relay, so X11 programs get exact times");
 	} else if (getenv("DISPLAY")) {
 		found_hint(
-			"X11 programs get exact times and blame only with Xwayland behind a relay");
+			"X11 programs get inferred times; for exact ones, put Xwayland behind a relay");
 		advise_wrapper(helper_path(path, WRAPPER) ? path : WRAPPER);
 	}
 }

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+/* Infers which commit showed an X11 window's frame, from the clue in its entry. No I/O. */
+#ifndef CLI_LIVE_INFER_H
+#define CLI_LIVE_INFER_H
+
+#include "cli/live/flips.h"
+#include "helpers/journal/journal.h"
+
+/* Of a window's shown frames. Zeroed, there were none. */
+struct trail {
+	/* The last commit that was inferred. */
+	struct subject_id display;
+	int64_t display_ns;
+	/* The last time that was taken as it was told. */
+	int64_t told_ns;
+};
+
+struct evidence {
+	const struct flips *flips;
+	/* The processes whose commits can show the X server's windows. 0 is none. */
+	uint32_t flippers[FLIPPER_COUNT];
+	/* All commits and entries up to this are there. INT64_MAX if no more will come. */
+	int64_t until_ns;
+	/* The window's next entry that has a clue, or NULL. */
+	const struct entry *next;
+};
+
+enum inference {
+	/* The frame has its outcome, and if it was shown, its commit. */
+	INFERRED,
+	/* No commit can be told for it, so it is as the X server reported. */
+	NOT_INFERRED,
+	NOT_YET_INFERRED
+};
+
+/* It changes @frame and @trail only if the result is INFERRED. */
+enum inference infer_frame(const struct evidence *evidence, const struct entry *entry,
+			   struct trail *trail, struct present *frame);
+/* Whether some other process than the window manager is known to drive the displays. */
+bool manager_is_no_compositor(const struct evidence *evidence);
+
+#endif
