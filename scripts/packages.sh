@@ -21,6 +21,7 @@ packages_anywhere() {
 		command   libkmod.pc      libkmod-dev     kmod-devel         kmod
 		command   libmimalloc.so  libmimalloc-dev mimalloc-devel     mimalloc
 		command   ncursesw.pc     libncurses-dev  ncurses-devel      ncurses
+		command   xcb-damage.pc   libxcb-damage0-dev libxcb-devel    libxcb
 		command   xcb-present.pc  libxcb-present-dev libxcb-devel    libxcb
 		command   xcb-randr.pc    libxcb-randr0-dev libxcb-devel     libxcb
 		command   xcb-record.pc   libxcb-record0-dev libxcb-devel    libxcb

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: MIT
-# Sourced in a guest: a real compositor on vkms, with Xwayland behind the relay.
+# Sourced in a guest: a real compositor on vkms. Its Xwayland is $XWAYLAND, or behind the relay.
 
 # shellcheck source=scripts/guest/weston.sh
 . scripts/guest/weston.sh
@@ -20,7 +20,7 @@ await_desktop() {
 }
 
 start_weston_desktop() {
-	XWAYLAND=presentstat-xwayland start_weston card0 --xwayland
+	start_weston card0 --xwayland
 	compositor_pid=$weston_pid
 }
 
@@ -36,7 +36,7 @@ start_sway_desktop() {
 	printf '%s\n' 'output * mode 640x480' 'default_border none' 'swaybg_command -' \
 		'for_window [title=".*"] floating enable' >/tmp/sway.conf
 	WLR_RENDERER=pixman WLR_BACKENDS=drm WLR_LIBINPUT_NO_DEVICES=1 WLR_DRM_DEVICES=/dev/dri/$card \
-		WLR_XWAYLAND=$(command -v presentstat-xwayland) \
+		WLR_XWAYLAND=$(command -v "$XWAYLAND") \
 		"${as_desktop_user[@]}" sway -c /tmp/sway.conf &>"$VM_OUT/desktop.log" 3>&- &
 	await_desktop "$XDG_RUNTIME_DIR/wayland-1"
 }
@@ -52,7 +52,7 @@ start_logind() {
 start_kwin_desktop() {
 	start_logind
 	mkdir /tmp/wrapper
-	ln -s "$(command -v presentstat-xwayland)" /tmp/wrapper/Xwayland
+	ln -s "$(command -v "$XWAYLAND")" /tmp/wrapper/Xwayland
 	PATH=/tmp/wrapper:$PATH KWIN_COMPOSE=Q KWIN_DRM_DEVICES=/dev/dri/card0 kwin_wayland --drm \
 		--xwayland --no-lockscreen --no-global-shortcuts --no-kactivities \
 		&>"$VM_OUT/desktop.log" 3>&- &
@@ -60,15 +60,22 @@ start_kwin_desktop() {
 }
 
 start_mutter_desktop() {
+	local x11=()
+	# It cannot be given another Xwayland.
+	[ "$XWAYLAND" = Xwayland ] || x11=(--no-x11)
 	start_logind
 	# What udev would have noted of the card.
 	mkdir -p /run/udev/{data,tags/seat}
 	printf '%s\n' I:1 G:seat Q:seat V:1 >/run/udev/data/c226:0
 	touch /run/udev/tags/seat/c226:0
 	# In software, each frame of a window's animation takes a tenth of a second.
-	MUTTER_DEBUG_DISABLE_ANIMATIONS=1 GSETTINGS_BACKEND=memory mutter --wayland --no-x11 \
+	MUTTER_DEBUG_DISABLE_ANIMATIONS=1 GSETTINGS_BACKEND=memory mutter --wayland "${x11[@]}" \
 		&>"$VM_OUT/desktop.log" 3>&- &
-	await_desktop "$XDG_RUNTIME_DIR/wayland-0"
+	await_desktop "$XDG_RUNTIME_DIR/wayland-0" || return
+	# Its cookie is written before its first answer.
+	"$BUILD/tests/fixtures/windows/window" -n 1
+	XAUTHORITY=$(compgen -G "$XDG_RUNTIME_DIR/.mutter-Xwaylandauth.*" || true)
+	export XAUTHORITY
 }
 
 # start_scripted_desktop HABIT
@@ -79,6 +86,7 @@ start_scripted_desktop() {
 
 # start_desktop NAME: sets compositor_pid, and as_desktop_user to what runs a command as its user.
 start_desktop() {
+	local XWAYLAND=${XWAYLAND:-presentstat-xwayland}
 	as_desktop_user=(env)
 	install -d -m 1777 /tmp/.X11-unix
 	"start_${1%:*}_desktop" "${1#*:}"

@@ -36,10 +36,10 @@ relay_sources = wayland_sources + files('relay/door.c', 'relay/heirs.c', 'relay/
 witness_sources = helper_clock + files('witness/main.c')
 front_sources = files('front/main.c')
 xwayland_sources = files('xwayland.c')
-x11_sources = helper_clock + files('x11/ask.c', 'x11/main.c', 'x11/owner.c', 'x11/presenter.c',
-  'x11/presents.c', 'x11/requests.c', 'x11/server.c', 'x11/tree.c')
+x11_sources = helper_clock + files('x11/ask.c', 'x11/decoration.c', 'x11/main.c', 'x11/owner.c',
+  'x11/presenter.c', 'x11/presents.c', 'x11/requests.c', 'x11/server.c', 'x11/tree.c')
 
 xcb = []
-foreach name : ['xcb', 'xcb-present', 'xcb-randr', 'xcb-record', 'xcb-res']
+foreach name : ['xcb', 'xcb-damage', 'xcb-present', 'xcb-randr', 'xcb-record', 'xcb-res']
   xcb += dependency(name, required: get_option('command'), include_type: 'system', disabler: true)
 endforeach

@@ -182,6 +182,18 @@ static const struct present *first_to_wait(const struct stream *stream, const st
 	return waiting->submit_ns && !stopped ? waiting : present;
 }
 
+/* The refreshes that the program asked to let pass are its own doing. */
+static void defer(struct frame *frame, int64_t last_display_ns)
+{
+	const struct present *present = &frame->present;
+	int64_t until_ns = last_display_ns + present->route.deferred * present->period_ns;
+
+	if (frame->done_ns[PHASE_CALLBACK] <= last_display_ns)
+		frame->asked_ns = UNKNOWN;
+	frame->done_ns[PHASE_DRAW] = MAX(frame->waiting_since_ns,
+					 MIN(until_ns, present->display_ns - present->period_ns));
+}
+
 static void chain_of_window(const struct stream *stream, struct frame *frame)
 {
 	const struct present *present = &frame->present, *first = first_to_wait(stream, frame);
@@ -212,13 +224,8 @@ static void chain_of_window(const struct stream *stream, struct frame *frame)
 	}
 	frame->relay_waited_ns = first->route.relay_waited_ns;
 	frame->done_ns[PHASE_DRAW] = frame->waiting_since_ns;
-	/* The refreshes that the program asked to let pass are its own doing. */
 	if (present->route.deferred && present->id && present->period_ns <= NS_PER_S)
-		frame->done_ns[PHASE_DRAW] =
-			MAX(frame->waiting_since_ns,
-			    MIN(stream->run.last.display_ns +
-					present->route.deferred * present->period_ns,
-				present->display_ns - present->period_ns));
+		defer(frame, stream->run.last.display_ns);
 	/* RECORD carries no files, so no X11 frame's fence is seen. */
 	frame->hidden_fence |= stream->facts->protocol == PROTOCOL_X11;
 	frame->done_ns[PHASE_RENDER] =

@@ -192,6 +192,7 @@ enum unmeasured_reason {
 	UNMEASURED_COMPOSITOR_AWAY,
 	UNMEASURED_FILES,
 	UNMEASURED_X_OWNER,
+	UNMEASURED_X_BEHIND,
 	/* No line has this one: it follows from a card's removal. */
 	UNMEASURED_CARD,
 	UNMEASURED_REASON_COUNT

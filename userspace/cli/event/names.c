@@ -122,6 +122,7 @@ const struct name unmeasured_names[] = {
 	{ UNMEASURED_COMPOSITOR_AWAY, "compositor_away" },
 	{ UNMEASURED_FILES, "file_limit" },
 	{ UNMEASURED_X_OWNER, "x_owner" },
+	{ UNMEASURED_X_BEHIND, "x_behind" },
 	{ UNMEASURED_CARD, "card" },
 	{},
 };

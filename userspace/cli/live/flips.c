@@ -45,7 +45,9 @@ static void add_flip(struct flip_list *list, const struct present *present)
 		present->waited_ns,
 		present->worker_waited_ns,
 		present_is_frame(present) ? present->process.pid : 0,
+		list->has_gap,
 	};
+	list->has_gap = false;
 	if (present_is_frame(present)) {
 		list->framer = present->process.pid;
 		list->period_ns = present->period_ns;
@@ -58,6 +60,8 @@ void flips_add(struct flips *flips, const struct event *event)
 
 	if (event->kind == EVENT_PRESENT && present_is_shown(&event->present)) {
 		add_flip(list_of(flips, &event->subject), &event->present);
+	} else if (event->kind == EVENT_LOST) {
+		list_of(flips, &event->subject)->has_gap = true;
 	} else if (event->kind == EVENT_EPOCH) {
 		list = list_of(flips, &event->subject);
 		list->blank_ns = event->epoch.display.blank_ns;
@@ -92,6 +96,7 @@ void flips_forget(struct flips *flips, int64_t before_ns)
 			continue;
 		list->count -= old - 1;
 		memmove(list->flips, list->flips + old - 1, list->count * sizeof(struct flip));
+		list->flips[0].follows_gap = true;
 	}
 }
 

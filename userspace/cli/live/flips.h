@@ -10,6 +10,8 @@ struct flip {
 	int64_t programmed_ns, cpu_since_ns, ran_ns, waited_ns, worker_waited_ns;
 	/* Who submitted it, if it is a frame and that is known; or 0. */
 	int64_t framer;
+	/* Commits before it were lost, or have been forgotten. */
+	bool follows_gap;
 };
 
 struct flip_list {
@@ -18,6 +20,7 @@ struct flip_list {
 	/* Of its last frame. */
 	int64_t framer, period_ns;
 	int64_t blank_ns;
+	bool has_gap;
 	/* In order of display time. */
 	struct flip *flips;
 	size_t count, capacity;

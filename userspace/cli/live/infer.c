@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "cli/live/infer.h"
 #include "cli/live/join.h"
@@ -11,6 +12,8 @@
 #define PATIENCE_NS (2 * NS_PER_S)
 /* A running compositor calls back within so many refreshes of its submit. */
 #define NEAR_PERIODS 2
+/* One that calls back just after it submits takes no longer. */
+#define CALLBACK_DELAY_NS (NS_PER_MS / 2)
 /* Xwayland makes its modes up, so their periods are a little off. */
 #define ALIKE_PARTS 50
 
@@ -50,7 +53,7 @@ static const struct flip *first_after(const struct evidence *evidence, const str
 
 /*
  * Some compositors call back before they submit, and some after, but all before the refresh. With
- * tearing or variable refresh there is no wait for that, so the nearest submit has to tell.
+ * tearing or variable refresh, or a submit at the last moment, the nearest submit has to tell.
  */
 static const struct flip *flip_of_clue(const struct evidence *evidence,
 				       const struct flip_list *list, const struct entry *entry)
@@ -61,25 +64,73 @@ static const struct flip *flip_of_clue(const struct evidence *evidence,
 
 	if (!(entry->flags & ENTRY_CALLED_BACK))
 		return first_after(evidence, list, clue_ns, clue_ns);
-	after = first_after(evidence, list, clue_ns, 0);
+	after = first_after(evidence, list, clue_ns, entry->commit_ns - X11_STAMP_ERROR_NS);
 	place = flips_first_from(list, clue_ns + 1);
 	before = place ? &list->flips[place - 1] : NULL;
-	if (before && (before->flags & (PRESENTSTAT_PRESENT_ASYNC | PRESENTSTAT_PRESENT_VRR)) &&
-	    is_flipper(evidence, before->framer) &&
+	if (before && is_flipper(evidence, before->framer) &&
+	    (before->flags & (PRESENTSTAT_PRESENT_ASYNC | PRESENTSTAT_PRESENT_VRR) ||
+	     clue_ns - before->submit_ns < CALLBACK_DELAY_NS) &&
 	    before->submit_ns > entry->commit_ns - X11_STAMP_ERROR_NS &&
 	    clue_ns - before->submit_ns < (after ? after->submit_ns - clue_ns : before->period_ns))
 		return before;
 	return after;
 }
 
-static const struct flip *flip_of(const struct evidence *evidence, const struct flip_list *list,
-				  const struct entry *entry, int64_t taken_ns)
+static bool is_near(const struct flip *flip, int64_t time_ns)
 {
-	const struct flip *flip = flip_of_clue(evidence, list, entry);
+	return flip && llabs(flip->submit_ns - time_ns) < NEAR_PERIODS * flip->period_ns;
+}
 
-	if (flip && flip->display_ns <= taken_ns && (entry->flags & ENTRY_TAKES_TURNS))
-		return first_after(evidence, list, taken_ns, 0);
-	return flip;
+/* Xwayland passes what was drawn on to the compositor only while no callback is due. */
+static void pass_other(const struct evidence *evidence, const struct flip_list *list,
+		       const struct entry *entry, int64_t drawn_ns, struct trail *trail)
+{
+	int64_t passed_ns = MAX(drawn_ns, trail->callback_ns);
+	const struct flip *flip;
+
+	if (drawn_ns <= trail->passed_ns || passed_ns >= entry->copied_ns)
+		return;
+	flip = first_after(evidence, list, MAX(passed_ns, trail->display_ns), passed_ns);
+	if (is_near(flip, passed_ns))
+		*trail = (struct trail){ list->id, flip->display_ns, passed_ns, flip->submit_ns,
+					 false,	   trail->told_ns };
+}
+
+/* Where a frame goes, unless the next replaces it. */
+struct way {
+	/* The commit of its clue, and the one that shows it. Either may be NULL. */
+	const struct flip *own, *flip;
+	/* Just before the frame, and with it. */
+	struct trail before, after;
+};
+
+static struct way way_of(const struct evidence *evidence, const struct flip_list *list,
+			 const struct entry *entry, const struct trail *trail)
+{
+	const struct flip *own = flip_of_clue(evidence, list, entry), *flip = own;
+	bool called_back = entry->flags & ENTRY_CALLED_BACK, is_taken, is_held;
+	struct trail before = *trail;
+	int64_t callback_ns;
+
+	for (int i = 0; i < JOURNAL_OTHERS && entry->copied_ns; i++)
+		pass_other(evidence, list, entry, entry->others_ns[i], &before);
+	is_taken = own && own->display_ns <= before.display_ns;
+	is_held = entry->copied_ns &&
+		  (before.was_called_back ? before.callback_ns > entry->copied_ns : is_taken);
+	if (is_held || (is_taken && (entry->flags & ENTRY_TAKES_TURNS)))
+		flip = first_after(evidence, list, before.display_ns, 0);
+	if (!own || !flip)
+		return (struct way){};
+	callback_ns = called_back ? entry->clue_ns : own->submit_ns;
+	return (struct way){ own,
+			     flip,
+			     before,
+			     { list->id, flip->display_ns,
+			       is_held		? callback_ns :
+			       entry->copied_ns ?:
+						  entry->commit_ns,
+			       is_held ? flip->submit_ns : callback_ns, called_back && !is_held,
+			       trail->told_ns } };
 }
 
 /* X servers, and mutter, call the kernel's HDMI-A-1 HDMI-1. */
@@ -99,16 +150,12 @@ static bool is_named(const struct flip_list *list, const struct entry *entry)
 static int rank_of(const struct evidence *evidence, const struct flip_list *list,
 		   const struct entry *entry, const struct trail *trail)
 {
-	const struct flip *flip;
-
 	if (!is_flipper(evidence, list->framer))
 		return 0;
 	if (is_named(list, entry))
 		return 16;
-	flip = flip_of_clue(evidence, list, entry);
 	return 1 + 8 * (llabs(list->period_ns - entry->period_ns) < list->period_ns / ALIKE_PARTS) +
-	       4 * (flip &&
-		    llabs(flip->submit_ns - entry->clue_ns) < NEAR_PERIODS * flip->period_ns) +
+	       4 * is_near(flip_of_clue(evidence, list, entry), entry->clue_ns) +
 	       2 * same_subject(&list->id, &trail->display);
 }
 
@@ -130,10 +177,28 @@ static const struct flip_list *choose_display(const struct evidence *evidence,
 }
 
 /* A frame that waited its turn would not have had to wait for the program's next, long after. */
-static bool turn_never_came(const struct flip *flip, const struct entry *next, int64_t taken_ns)
+static bool turn_never_came(const struct way *way, const struct entry *next)
 {
-	return next && next->commit_ns > taken_ns + NEAR_PERIODS * flip->period_ns &&
-	       flip->submit_ns > next->commit_ns;
+	return way->flip != way->own && next &&
+	       next->commit_ns > way->before.display_ns + NEAR_PERIODS * way->flip->period_ns &&
+	       way->flip->submit_ns > next->commit_ns;
+}
+
+/* By the next: in Xwayland, before that passed it on, or in the compositor. */
+static bool is_replaced(const struct evidence *evidence, const struct flip_list *list,
+			const struct way *way)
+{
+	const struct entry *next = evidence->next;
+
+	return next && ((next->copied_ns && next->copied_ns <= way->after.passed_ns) ||
+			way_of(evidence, list, next, &way->after).flip == way->flip);
+}
+
+static bool falls_in_gap(const struct flip_list *list, int64_t time_ns)
+{
+	size_t place = flips_first_from(list, time_ns);
+
+	return place < list->count && list->flips[place].follows_gap;
 }
 
 static enum inference settle(struct present *frame, enum presentstat_outcome outcome)
@@ -147,8 +212,8 @@ static enum inference settle_without_flip(const struct evidence *evidence,
 					  const struct entry *entry, const struct trail *trail,
 					  struct present *frame)
 {
-	if (!trail->display_ns || !(entry->flags & (ENTRY_CALLED_BACK | ENTRY_TAKES_TURNS)) ||
-	    entry->kind != ENTRY_SHOWN)
+	if (!trail->display_ns || entry->kind != ENTRY_SHOWN ||
+	    !(entry->copied_ns || (entry->flags & (ENTRY_CALLED_BACK | ENTRY_TAKES_TURNS))))
 		return NOT_INFERRED;
 	if (evidence->next && evidence->until_ns != INT64_MAX)
 		return settle(frame, PRESENTSTAT_OUTCOME_SUPERSEDED);
@@ -161,28 +226,27 @@ enum inference infer_frame(const struct evidence *evidence, const struct entry *
 	const struct flip_list *list = choose_display(evidence, entry, trail);
 	int64_t waited_ns = evidence->until_ns - entry->clue_ns;
 	const struct entry *next = evidence->next;
-	const struct flip *flip;
+	struct way way;
 
 	/* Another display's commit may yet be the nearer. */
 	if (waited_ns < FIRST_PATIENCE_NS && (!list || evidence->flips->count > 1))
 		return NOT_YET_INFERRED;
-	if (!list)
+	if (!list || falls_in_gap(list, entry->clue_ns))
 		return NOT_INFERRED;
-	flip = flip_of(evidence, list, entry, trail->display_ns);
-	if (waited_ns < PATIENCE_NS && (!flip || flip->display_ns > evidence->until_ns ||
+	way = way_of(evidence, list, entry, trail);
+	if (waited_ns < PATIENCE_NS && (!way.flip || way.flip->display_ns > evidence->until_ns ||
 					(entry->kind == ENTRY_DISCARDED && !next)))
 		return NOT_YET_INFERRED;
-	if (!flip || flip->submit_ns - entry->clue_ns > PATIENCE_NS)
+	if (!way.flip || way.flip->submit_ns - entry->clue_ns > PATIENCE_NS)
 		return settle_without_flip(evidence, entry, trail, frame);
-	if (next && flip_of(evidence, list, next, flip->display_ns) == flip)
+	if (is_replaced(evidence, list, &way)) {
+		*trail = way.before;
 		return settle(frame, PRESENTSTAT_OUTCOME_SUPERSEDED);
-	if (flip->display_ns <= trail->display_ns ||
-	    (flip != flip_of_clue(evidence, list, entry) &&
-	     turn_never_came(flip, next, trail->display_ns)))
+	}
+	if (way.flip->display_ns <= way.before.display_ns || turn_never_came(&way, next))
 		return settle(frame, PRESENTSTAT_OUTCOME_UNOBSERVED);
-	join_to(frame, list, flip);
+	join_to(frame, list, way.flip);
 	frame->route.inferred = true;
-	trail->display = list->id;
-	trail->display_ns = flip->display_ns;
+	*trail = way.after;
 	return settle(frame, PRESENTSTAT_OUTCOME_SHOWN);
 }

@@ -11,6 +11,10 @@ struct trail {
 	/* The last commit that was inferred. */
 	struct subject_id display;
 	int64_t display_ns;
+	/* When Xwayland passed that frame on, and when it was called back for it. */
+	int64_t passed_ns, callback_ns;
+	/* Otherwise the second is only its commit's submit. */
+	bool was_called_back;
 	/* The last time that was taken as it was told. */
 	int64_t told_ns;
 };

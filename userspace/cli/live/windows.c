@@ -23,6 +23,8 @@
 #define EAGER_STEP_NS (100 * NS_PER_MS)
 #define MOST_PATIENCE_NS (64 * NS_PER_S)
 #define X_VARIABLES 4
+#define X_FAREWELL_MS 500
+#define X_BEHIND_NS (250 * NS_PER_MS)
 #define GREETING_TRIES 100
 #define GREETING_STEP_MS 10
 
@@ -357,12 +359,41 @@ bool windows_have_source(const struct windows *windows)
 	return false;
 }
 
+/* The helper takes what the server still has for it, and ends. Returns whether it did so in time.
+ */
+static bool dismiss_x(struct source *x)
+{
+	close_once(&x->socket);
+	return poll(&(struct pollfd){ .fd = x->lifeline }, 1, X_FAREWELL_MS) > 0;
+}
+
+/* What it wrote after the recording's end is not read, however old the frames are. */
+static bool x_wrote_late(const struct source *x, int64_t end_ns)
+{
+	struct entry next;
+
+	for (uint64_t position = x->position; journal_read(x->journal, position, &next);
+	     position++) {
+		if (next.kind == ENTRY_SHOWN)
+			return next.display_ns < end_ns - X_BEHIND_NS;
+	}
+	return false;
+}
+
 void windows_finish(struct windows *windows)
 {
-	windows->reading.is_final = true;
+	struct reading *reading = &windows->reading;
+	struct source *x = windows->x_source;
+	bool dismisses = reading->now_ns && x && x->journal && !reading->is_final;
+	bool is_behind = dismisses && !dismiss_x(x);
+
+	reading->is_final = true;
 	/* If nothing was ever read, there is nobody to give it to. */
-	if (windows->reading.now_ns)
+	if (reading->now_ns)
 		read_sources(windows);
+	if (is_behind || (dismisses && x_wrote_late(x, reading->feed->end_ns)))
+		give_unmeasured(reading->feed, UNMEASURED_X_BEHIND, UNCOUNTED, x->passed_ns,
+				INT64_MAX);
 }
 
 void windows_close(struct windows *windows)

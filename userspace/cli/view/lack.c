@@ -24,6 +24,8 @@ static const char *const causes[UNMEASURED_REASON_COUNT] = {
 		"the relay ran short of files (ulimit -Hn), so connections may have gone past it, or failed",
 	[UNMEASURED_X_OWNER] =
 		"presentstat is in a pid namespace, and cannot tell whose an X11 window is unless it has _NET_WM_PID",
+	[UNMEASURED_X_BEHIND] =
+		"the X server, or the helper that listens to it, had fallen behind at the end",
 	[UNMEASURED_CARD] = "a card could not be read, as after a switch of user",
 };
 

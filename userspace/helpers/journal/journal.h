@@ -18,6 +18,7 @@
 #define JOURNAL_WINDOWS 256
 #define JOURNAL_TITLE_SIZE 256
 #define JOURNAL_OUTPUT_SIZE 16
+#define JOURNAL_OTHERS 2
 /* How far off the time of an X11 frame's commit can be, since the server's clock may be coarse. */
 #define X11_STAMP_ERROR_NS 1500000
 
@@ -120,9 +121,11 @@ struct entry {
 	int64_t asked_ns, callback_ns, commit_ns, ready_ns, display_ns, answer_ns;
 	/* The relay's own wait for a CPU, before it read a late callback or answer. */
 	int64_t relay_waited_ns;
-	/* For X11: what its commit can be inferred from, whatever its kind; and its display's name.
-	 */
+	/* The rest are for X11. What its commit can be inferred from, whatever its kind. */
 	int64_t clue_ns;
+	/* When Xwayland copied it, and the last times that anything else was drawn beside it. */
+	int64_t copied_ns, others_ns[JOURNAL_OTHERS];
+	/* Its display's name. */
 	char output[JOURNAL_OUTPUT_SIZE];
 };
 

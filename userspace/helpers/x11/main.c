@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "helpers/journal/greeting.h"
+#include "helpers/x11/ask.h"
 #include "helpers/x11/presenter.h"
 
 static void handle(struct presenters *presenters, xcb_generic_event_t *event)
@@ -45,6 +46,9 @@ static void watch(struct tree *tree)
 		else if (!xcb_connection_has_error(tree->x))
 			poll(fds, 2, presenters.tick_ns ? PRESENTERS_TICK_MS / 2 : -1);
 	}
+	ask_anything(tree->x);
+	for (xcb_generic_event_t *event; (event = xcb_poll_for_queued_event(tree->x));)
+		handle(&presenters, event);
 }
 
 int main(int argc, char **argv)

@@ -154,8 +154,11 @@ static void complete(struct presenters *presenters,
 	struct presenter *presenter = event->kind == XCB_PRESENT_COMPLETE_KIND_PIXMAP ?
 					      presenter_of(presenters, event->window) :
 					      NULL;
-	struct completion completion = { event->serial, event->mode, event->msc,
-					 event->ust * NS_PER_US, presentstat_now_ns() };
+	struct completion completion = { .serial = event->serial,
+					 .mode = event->mode,
+					 .msc = event->msc,
+					 .ust_ns = event->ust * NS_PER_US,
+					 .heard_ns = presentstat_now_ns() };
 
 	if (!presenter || event->event != presenter->window->selection)
 		return;
@@ -166,6 +169,9 @@ static void complete(struct presenters *presenters,
 			continue;
 		seek_client(presenter, !presents_await(&presenter->presents, event->serial));
 		presenters->tick_ns = presenters->tick_ns ?: completion.heard_ns + TICK_NS;
+		memcpy(completion.others_ns,
+		       tree_decoration_of(presenters->tree, presenter->window)->drawn_ns,
+		       sizeof(completion.others_ns));
 	}
 	if (!tree_is_viewable(presenters->tree, presenter->window))
 		completion.mode = XCB_PRESENT_COMPLETE_MODE_SKIP;

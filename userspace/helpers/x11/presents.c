@@ -9,8 +9,8 @@
 #include <sys/param.h>
 #include <xcb/present.h>
 
-#include "common/units.h"
 #include "helpers/x11/presents.h"
+#include "helpers/x11/stamp.h"
 
 /* The second is PresentOptionAsyncMayTear, which older headers lack. */
 #define ASYNC_OPTIONS (XCB_PRESENT_OPTION_ASYNC | 16)
@@ -88,7 +88,8 @@ void presents_ask(struct presents *presents, const struct request *request)
 		return;
 	*frame = (struct open_frame){ .request = *request,
 				      .entry = { .kind = ENTRY_UNOBSERVED,
-						 .commit_ns = request->stamp_ns + NS_PER_MS / 2 } };
+						 .commit_ns =
+							 request->stamp_ns + STAMP_MIDDLE_NS } };
 	presents->owed_since_ns = presents->owed_since_ns ?: frame->entry.commit_ns;
 }
 
@@ -154,14 +155,11 @@ static void set_shown(struct open_frame *frame, int64_t display_ns)
 		frame->entry.commit_ns = MIN(frame->entry.commit_ns, display_ns - 1);
 }
 
-/* Xwayland commits a copy only while no callback is due. */
 static void set_called_back(const struct presents *presents, struct open_frame *frame,
 			    int64_t callback_ns)
 {
-	bool takes_turns = presents->habits->queues_pictures || !is_flip(frame);
-
 	set_clue(presents, frame, callback_ns,
-		 ENTRY_CALLED_BACK | (takes_turns ? ENTRY_TAKES_TURNS : 0));
+		 ENTRY_CALLED_BACK | (presents->habits->queues_pictures ? ENTRY_TAKES_TURNS : 0));
 }
 
 /* For a frame that no callback tells of, and that was in its window from @drawn_ns. */
@@ -171,7 +169,7 @@ static void set_drawn(const struct presents *presents, struct open_frame *frame,
 
 	if (habits->is_xwayland || habits->is_composited || is_flip(frame))
 		set_clue(presents, frame, drawn_ns,
-			 habits->is_xwayland != is_flip(frame) ? ENTRY_TAKES_TURNS : 0);
+			 !habits->is_xwayland && is_flip(frame) ? ENTRY_TAKES_TURNS : 0);
 }
 
 /* @next is the next frame that was not skipped, or NULL. */
@@ -188,12 +186,10 @@ static void settle_unsynced(struct presents *presents, struct open_frame *frame,
 	else
 		set_shown(frame, callbacks == 1 ? next->completion.ust_ns : own->heard_ns);
 
-	if (!has_callbacks(presents))
-		set_drawn(presents, frame, frame->request.stamp_ns);
-	else if (frame->entry.kind == ENTRY_SHOWN && callbacks == 1)
+	if (has_callbacks(presents) && frame->entry.kind == ENTRY_SHOWN && callbacks == 1)
 		set_called_back(presents, frame, next->completion.ust_ns);
-	else if (frame->entry.kind == ENTRY_SHOWN)
-		set_drawn(presents, frame, own->heard_ns);
+	else if (!has_callbacks(presents) || frame->entry.kind == ENTRY_SHOWN)
+		set_drawn(presents, frame, frame->request.stamp_ns);
 	/* It was committed with the last callback under way, so it asked for none of its own. */
 	else if (own->ust_ns >= frame->request.stamp_ns && !presents->habits->queues_pictures)
 		set_clue(presents, frame, own->ust_ns, ENTRY_CALLED_BACK | ENTRY_TAKES_TURNS);
@@ -214,7 +210,9 @@ static bool is_unsynced(const struct presents *presents, const struct open_frame
 static void note_what_program_waited_for(const struct presents *presents, struct open_frame *frame)
 {
 	const struct request *request = &frame->request;
-	uint64_t deferred = request->target_msc - presents->last.msc - 1;
+	const struct completion *before =
+		presents->last.msc == frame->completion.msc ? &presents->earlier : &presents->last;
+	uint64_t deferred = request->target_msc - before->msc - 1;
 	struct entry *entry = &frame->entry;
 
 	if (!request->stamp_ns || !presents->last_was_synced)
@@ -226,6 +224,22 @@ static void note_what_program_waited_for(const struct presents *presents, struct
 	entry->asked_ns = presents->last_commit_ns;
 	entry->callback_ns = presents->last_taken.ust_ns;
 	entry->commit_ns = MAX(entry->commit_ns, entry->callback_ns);
+}
+
+/* Xwayland copies at once, or else at the count before the one that the frame is meant for. */
+static int64_t time_of_copy(const struct presents *presents, const struct open_frame *frame)
+{
+	const struct completion *own = &frame->completion, *earlier = &presents->earlier;
+	int64_t commit_ns = frame->entry.commit_ns;
+
+	if (!has_callbacks(presents) || !frame->request.stamp_ns)
+		return own->ust_ns;
+	if (frame->request.target_msc == own->msc && earlier->msc + 1 < own->msc)
+		return own->ust_ns - 1;
+	if (frame->request.target_msc == own->msc &&
+	    commit_ns + X11_STAMP_ERROR_NS <= earlier->ust_ns)
+		return earlier->ust_ns;
+	return MIN(MAX(commit_ns, earlier->ust_ns + 1), own->ust_ns - 1);
 }
 
 static void settle_synced(struct presents *presents, struct open_frame *frame)
@@ -241,6 +255,11 @@ static void settle_synced(struct presents *presents, struct open_frame *frame)
 		return;
 	}
 	set_shown(frame, ust_ns);
+	if (presents->habits->is_xwayland && !is_flip(frame)) {
+		frame->entry.copied_ns = time_of_copy(presents, frame);
+		memcpy(frame->entry.others_ns, frame->completion.others_ns,
+		       sizeof(frame->entry.others_ns));
+	}
 	if (has_callbacks(presents)) {
 		set_called_back(presents, frame, ust_ns);
 		frame->entry.answer_ns = presents->is_recorded ? ust_ns : 0;
@@ -256,6 +275,8 @@ static void take(struct presents *presents, struct open_frame *frame)
 	size_t next;
 
 	frame->entry.flags |= ENTRY_NO_FLIP;
+	if (frame->completion.msc != presents->last_taken.msc)
+		presents->earlier = presents->last_taken;
 	if (is_unsynced(presents, frame)) {
 		frame->state = AWAITS_NEXT;
 		frame->entry.answer_ns = has_callbacks(presents) ? frame->completion.heard_ns : 0;

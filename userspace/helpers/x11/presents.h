@@ -21,6 +21,8 @@ struct completion {
 	uint32_t serial, mode;
 	uint64_t msc;
 	int64_t ust_ns, heard_ns;
+	/* The last times that something else was drawn into the same surface, in order; or 0. */
+	int64_t others_ns[JOURNAL_OTHERS];
 };
 
 /* What becomes of a frame once the X server has it. */
@@ -43,10 +45,11 @@ struct presents {
 
 	struct open_frame *frames;
 	size_t first, end, capacity;
-	/* Of any kind; and of a frame that was not skipped, whose request came at @last_commit_ns.
-	 */
+	/* Of any kind; and of a frame that was not skipped. */
 	struct completion last, last_taken;
+	/* That frame's request, and the last count before its own that had a frame. */
 	int64_t last_commit_ns;
+	struct completion earlier;
 	bool last_was_synced, timed_out;
 	/* Its counts have not all been those of the server's own 60 Hz timer. */
 	bool has_real_counts;

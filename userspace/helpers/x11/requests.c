@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: MIT
-#include <presentstat.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xcb/present.h>
 #include <xcb/xcbext.h>
 
-#include "common/units.h"
 #include "helpers/x11/ask.h"
 #include "helpers/x11/requests.h"
+#include "helpers/x11/stamp.h"
 
 /* From Present 1.4, for explicit sync. It has four more words before its options. */
 #define PRESENT_PIXMAP_SYNCED 5
@@ -53,25 +52,15 @@ bool requests_add_client(const struct requests *requests, uint32_t resource)
 	return true;
 }
 
-/* The server's clock is ours, in milliseconds that wrap. */
-static int64_t time_of(uint32_t stamp, int64_t now_ns)
-{
-	int64_t now_ms = now_ns / NS_PER_MS;
-
-	return (now_ms - (int32_t)((uint32_t)now_ms - stamp)) * NS_PER_MS;
-}
-
 /* Each request comes after its stamp. A big one has its length in a word of its own. */
 static void parse(const uint32_t *word, const uint32_t *end, request_sink *sink, void *data)
 {
-	int64_t now_ns = presentstat_now_ns();
-
 	while (end - word > 2) {
 		const xcb_present_pixmap_request_t *head = (const void *)(word + 1);
 		const uint32_t *fields = word + 1 + !head->length;
 		size_t extra = head->minor_opcode == PRESENT_PIXMAP_SYNCED ? SYNCED_EXTRA_WORDS : 0;
 		size_t length = head->length ?: word[2];
-		struct request request = { .stamp_ns = time_of(word[0], now_ns) };
+		struct request request = { .stamp_ns = time_of_stamp(word[0]) };
 
 		if (length >= (size_t)(end - word))
 			return;

@@ -160,6 +160,7 @@ static void set_mapped(struct tree *tree, struct window *window, bool mapped, in
 {
 	struct description description = { .flags = WINDOW_HAS_SURFACE, .created_ns = mapped_ns };
 	const struct window *parent = window ? tree_find(tree, window->parent) : NULL;
+	struct window *content;
 
 	if (!window || window->mapped == mapped)
 		return;
@@ -168,8 +169,20 @@ static void set_mapped(struct tree *tree, struct window *window, bool mapped, in
 	if (!mapped || !parent || !parent->is_root)
 		return;
 	ask_size(tree->x, window->id, &description);
-	tree_describe(tree, content_of(tree, window), &description);
+	content = content_of(tree, window);
+	tree_describe(tree, content, &description);
 	window->surface_slot = journal_open_window(tree->journal, &description);
+	decoration_note(&window->decoration, mapped_ns);
+	if (content != window && content->is_recorded)
+		decoration_watch(&window->decoration, tree->x, window->id, content->id);
+}
+
+const struct decoration *tree_decoration_of(struct tree *tree, struct window *window)
+{
+	struct window *line[MAX_DEPTH];
+	int count = lineage(tree, window, line);
+
+	return &(count ? line[count - 1] : window)->decoration;
 }
 
 bool tree_is_viewable(struct tree *tree, struct window *window)
@@ -209,8 +222,9 @@ static void follow(struct tree *tree, xcb_window_t id, xcb_window_t parent, int 
 		meet(tree, window);
 	xcb_change_window_attributes(tree->x, id, XCB_CW_EVENT_MASK,
 				     &(uint32_t){ XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY });
-	xcb_present_select_input(tree->x, window->selection, id,
-				 XCB_PRESENT_EVENT_MASK_COMPLETE_NOTIFY);
+	if (!tree->ancestor || window->owner != OWNER_OTHER)
+		xcb_present_select_input(tree->x, window->selection, id,
+					 XCB_PRESENT_EVENT_MASK_COMPLETE_NOTIFY);
 	asked = xcb_get_window_attributes(tree->x, id);
 	children = xcb_query_tree_reply(tree->x, xcb_query_tree(tree->x, id), NULL);
 	attributes = xcb_get_window_attributes_reply(tree->x, asked, NULL);
@@ -281,7 +295,12 @@ void tree_handle(struct tree *tree, const xcb_generic_event_t *event)
 		return set_mapped(tree, window, false, 0);
 	case XCB_CONFIGURE_NOTIFY:
 		return resize(tree, window);
+	case XCB_GE_GENERIC:
+		return;
 	}
+	window = tree_find(tree, decoration_of(tree->x, event));
+	if (window)
+		decoration_handle(&window->decoration, tree->x, event);
 }
 
 bool tree_start(struct tree *tree)

@@ -5,6 +5,7 @@
 
 #include <xcb/xcb.h>
 
+#include "helpers/x11/decoration.h"
 #include "helpers/x11/requests.h"
 
 #define TREE_BUCKETS 1024
@@ -29,6 +30,7 @@ struct window {
 	uint32_t other_client;
 	/* In the journal, as what Xwayland has a surface for; or -1. */
 	int surface_slot;
+	struct decoration decoration;
 	/* NULL until it uses Present. */
 	struct presenter *presenter;
 };
@@ -54,6 +56,8 @@ void tree_handle(struct tree *tree, const xcb_generic_event_t *event);
 
 struct window *tree_find(struct tree *tree, xcb_window_t id);
 bool tree_is_viewable(struct tree *tree, struct window *window);
+/* That of the outermost window around it. */
+const struct decoration *tree_decoration_of(struct tree *tree, struct window *window);
 /* Fills in its title and its process, and settles whose it is if that can be known. */
 void tree_describe(struct tree *tree, struct window *window, struct description *description);
 /* Hears the client that owns @resource too, if it is the command's. @window may be NULL. */
