@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "cli/event/display.h"
 #include "cli/live/flips.h"
@@ -39,6 +40,8 @@ static void add_flip(struct flip_list *list, const struct present *present)
 		list->blank_ns,
 		(present->flags & (PRESENTSTAT_PRESENT_ASYNC | PRESENTSTAT_PRESENT_VRR)) |
 			(may_hide_fence(list->driver, present) ? FRAME_FLIP_FENCED : 0),
+		is_known(present->completed_ns) ? MIN(present->completed_ns, present->display_ns) :
+						  present->display_ns,
 		present->programmed_ns,
 		present->cpu_since_ns,
 		present->ran_ns,

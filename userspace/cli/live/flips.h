@@ -7,6 +7,8 @@
 
 struct flip {
 	int64_t display_ns, submit_ns, ready_ns, refresh, period_ns, blank_ns, flags;
+	/* When the compositor could know of it. Drivers tell that as the blanking begins. */
+	int64_t done_ns;
 	int64_t programmed_ns, cpu_since_ns, ran_ns, waited_ns, worker_waited_ns;
 	/* Who submitted it, if it is a frame and that is known; or 0. */
 	int64_t framer;

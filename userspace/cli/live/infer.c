@@ -52,7 +52,7 @@ static const struct flip *first_after(const struct evidence *evidence, const str
 }
 
 /*
- * Some compositors call back before they submit, and some after, but all before the refresh. With
+ * Some compositors call back before they submit, and some after, but all before it is done. With
  * tearing or variable refresh, or a submit at the last moment, the nearest submit has to tell.
  */
 static const struct flip *flip_of_clue(const struct evidence *evidence,
@@ -64,9 +64,12 @@ static const struct flip *flip_of_clue(const struct evidence *evidence,
 
 	if (!(entry->flags & ENTRY_CALLED_BACK))
 		return first_after(evidence, list, clue_ns, clue_ns);
-	after = first_after(evidence, list, clue_ns, entry->commit_ns - X11_STAMP_ERROR_NS);
 	place = flips_first_from(list, clue_ns + 1);
+	while (place < list->count && list->flips[place].done_ns <= clue_ns)
+		place++;
 	before = place ? &list->flips[place - 1] : NULL;
+	after = first_after(evidence, list, before ? before->display_ns : 0,
+			    entry->commit_ns - X11_STAMP_ERROR_NS);
 	if (before && is_flipper(evidence, before->framer) &&
 	    (before->flags & (PRESENTSTAT_PRESENT_ASYNC | PRESENTSTAT_PRESENT_VRR) ||
 	     clue_ns - before->submit_ns < CALLBACK_DELAY_NS) &&

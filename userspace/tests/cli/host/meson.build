@@ -5,3 +5,5 @@ foreach name : [
 ]
   test_programs += executable(name, name + '.c', kwargs: inside_command)
 endforeach
+test_programs += executable('inference', 'inference.c', '../../../helpers/x11/presents.c',
+  kwargs: inside_command)

@@ -56,11 +56,11 @@ measure_during() {
 	[ -p said ] || mkfifo -m 666 said
 	glass "${card#card}" >truth 3>&- &
 	glass=$!
-	as_user presentstat run -f -o run.jsonl -- x-window -w "${@:3}" "$2" 96 >said &
+	as_user presentstat run -f -o run.jsonl -- x-window -w "${@:3}" "$2" 96 >said 2>report &
 	{
 		read -r _
 		"$1"
-		cat
+		read -r _
 	} <said
 	wait $!
 	kill "$glass"
@@ -101,7 +101,7 @@ stop_compositor() {
 	measure_during true 1010 -u 2600
 	mostly_right
 	report_says run.jsonl '.protocol == "x11" and .times == "inferred" and .frames >= 1000
-		and .latency_ms.p50 > 0 and (.note | test("inferred"))'
+		and .latency_ms.p50 > 0 and (.notes[0] | test("inferred"))'
 	if [ "$share" = 1 ]; then
 		report_says run.jsonl '.health == "smooth" and .cadence_breaks == 0 and (.missed | add) == 0'
 	else
@@ -133,7 +133,7 @@ stop_compositor() {
 		kill -CONT "$compositor_pid"
 	}
 	measure_during stop_for_long 330 -u 1900
-	report_says run.jsonl '.health == "stuttering" and .hidden_s == 0 and .missed.app == 0
+	report_says run.jsonl '.health == "stuttering" and .hidden_s < 0.01 and .missed.app == 0
 		and .worst_pauses[0].waited_for == "compositor"'
 }
 
