@@ -16,7 +16,7 @@ four are in libexec/presentstat under the installation's prefix.
 
 *presentstat-xwayland*
 	A compositor starts this in place of *Xwayland*(1), so that X11 programs get
-	exact times and blame. It starts a relay, and then becomes the first other
+	exact times, and not inferred ones. It starts a relay, and then becomes the first other
 	Xwayland in PATH, /usr/local/bin or /usr/bin, with the same arguments. If the
 	relay cannot start, it says so and Xwayland runs unmeasured. If there is no
 	Xwayland, the status is 127. *presentstat doctor* gives the setting for your
@@ -30,7 +30,8 @@ four are in libexec/presentstat under the installation's prefix.
 
 *presentstat-x11*
 	This listens to the X server's Present events. *presentstat*'s *run*, *top*
-	and *record* each start one, which ends with them.
+	and *record* each start one, which ends with them. That of *run* also hears
+	when the command's own clients present, through the RECORD extension.
 
 *presentstat-witness*
 	This idles beside a program that *run* or *record* has started, under the

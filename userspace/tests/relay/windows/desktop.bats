@@ -258,7 +258,7 @@ hog_cpu() {
 	pkill x-window
 	# It never answers for Xwayland's surfaces, so Present has to do.
 	[ "$DESKTOP" != kwin ] || {
-		report_says run.jsonl '.protocol == "x11" and .frames >= 95 and .times == "reported"'
+		report_says run.jsonl '.protocol == "x11" and .frames >= 95 and .times == "inferred"'
 		return
 	}
 	all_joined run.jsonl 50

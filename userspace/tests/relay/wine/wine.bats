@@ -28,7 +28,7 @@ teardown() {
 	presentstat run -o run.jsonl -- x-window 200 64 >own
 	shown run.jsonl | diff own -
 	report_says run.jsonl '.comm == "x-window" and .protocol == "x11" and .frames == 200
-		and .refresh_hz > 50 and .missed.app == null'
+		and .refresh_hz > 50 and .latency_ms.p50 > 0'
 	presentstat export -o run.csv run.jsonl
 	[ "$(grep -c '^x-window,' run.csv)" = 199 ]
 	presentstat run -- x-window 10 64 copy 2>&1 | grep 'draws without the Present extension'
