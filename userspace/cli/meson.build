@@ -95,6 +95,7 @@ command_sources = files(
   'util/text.c',
   'view/compare.c',
   'view/figures.c',
+  'view/glance.c',
   'view/graph.c',
   'view/html.c',
   'view/json.c',
