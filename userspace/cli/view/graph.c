@@ -100,27 +100,36 @@ static const char *cell(const struct scale *scale, const struct column *column, 
 	return is_known(column->worst_ns) ? bars[MAX(MIN(eighths, EIGHTHS), 0)] : "░";
 }
 
-void graph_draw(struct page *page, const struct series *series, int64_t period_ns)
+static void draw_bars(struct page *page, const struct columns *columns, int64_t period_ns, int rows)
 {
-	struct columns columns = { .most = MIN(page->width - AXIS_WIDTH, MOST_COLUMNS) };
-	struct scale scale = { (period_ns ?: USUAL_PERIOD_NS) / 2.0, 1 };
+	/* Fewer rows begin with the same range, or a steady rate would fill them. */
+	struct scale scale = { (period_ns ?: USUAL_PERIOD_NS) / 2.0, GRAPH_ROWS / rows };
 	struct buffer line = {};
+	int64_t worst_ns = 0;
 
-	fill_columns(&columns, series);
-	for (int age = 0; age < columns.count; age++) {
-		while (height_in_eighths(&scale, columns.at[age].worst_ns) > GRAPH_ROWS * EIGHTHS)
-			scale.doublings_per_row++;
-	}
-	for (int row = GRAPH_ROWS - 1; row >= 0; row--, line.length = 0) {
+	for (int age = 0; age < columns->count; age++)
+		worst_ns = MAX(worst_ns, columns->at[age].worst_ns);
+	while (height_in_eighths(&scale, worst_ns) > rows * EIGHTHS)
+		scale.doublings_per_row++;
+	for (int row = rows - 1; row >= 0; row--, line.length = 0) {
 		int64_t top_ns = llround(fmin(row_top_ns(&scale, row), EVENT_MAX_VALUE));
 
-		for (int age = columns.count - 1; age >= 0; age--)
-			buffer_add(&line, cell(&scale, &columns.at[age], row));
+		for (int age = columns->count - 1; age >= 0; age--)
+			buffer_add(&line, cell(&scale, &columns->at[age], row));
 		page_add(page, TONE_PLAIN, "%*.*s│%s", AXIS_WIDTH - 1, AXIS_WIDTH - 1,
 			 duration_format(top_ns).text, buffer_string(&line));
 	}
-	for (int age = columns.count - 1; age >= 0; age--)
-		buffer_add_bytes(&line, &columns.at[age].mark, 1);
+	for (int age = columns->count - 1; age >= 0; age--)
+		buffer_add_bytes(&line, &columns->at[age].mark, 1);
 	page_add(page, TONE_WARNING, "%*s%s", AXIS_WIDTH, "", buffer_string(&line));
 	buffer_free(&line);
+}
+
+void graph_draw(struct page *tall, struct page *low, const struct series *series, int64_t period_ns)
+{
+	struct columns columns = { .most = MIN(tall->width - AXIS_WIDTH, MOST_COLUMNS) };
+
+	fill_columns(&columns, series);
+	draw_bars(tall, &columns, period_ns, GRAPH_ROWS);
+	draw_bars(low, &columns, period_ns, 1);
 }

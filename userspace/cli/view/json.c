@@ -244,7 +244,7 @@ static void put_display(json_object *object, const struct subject *subject)
 	put_string(object, "clock", name_of(clock_names, subject->main_display.clock));
 }
 
-static json_object *new_subject(struct subject *subject)
+json_object *json_subject(struct subject *subject)
 {
 	json_object *object = new_id(subject), *gaps;
 	struct summary summary;
@@ -299,7 +299,7 @@ json_object *json_report(struct analysis *analysis)
 
 	for (size_t i = 0; i < analysis->count; i++)
 		append(subject_is_window(analysis->subjects[i]) ? windows : crtcs,
-		       new_subject(analysis->subjects[i]));
+		       json_subject(analysis->subjects[i]));
 	put(object, "crtcs", crtcs);
 	put(object, "windows", windows);
 	if (analysis->unseen)

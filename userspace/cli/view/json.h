@@ -6,6 +6,8 @@
 #include "cli/analysis/analysis.h"
 #include "cli/util/put.h"
 
+/* One of a report's "crtcs" or "windows". */
+json_object *json_subject(struct subject *subject);
 json_object *json_report(struct analysis *analysis);
 json_object *json_comparison(struct analysis analyses[2]);
 

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
+#include <math.h>
 #include <stdlib.h>
 
 #include "cli/cmd/top/board.h"
 #include "cli/event/keys.h"
 #include "cli/util/buffer.h"
+#include "cli/view/glance.h"
+#include "cli/view/json.h"
 #include "cli/view/lack.h"
 
 static struct monitor *find_monitor(struct board *board, const struct subject_id *id)
@@ -36,10 +39,22 @@ static void remove_monitors(struct board *board, const struct subject_id *gone)
 	board->count = kept;
 }
 
-static void add_unmeasured(struct board *board, const struct event *event)
+static void add_unmeasured(struct board *board, const struct unmeasured *unmeasured,
+			   int64_t until_ns)
 {
-	lacks_add(&board->lacks, &event->unmeasured, event->time_ns);
-	board->lack_shown_ns[event->unmeasured.reason] = 0;
+	lacks_add(&board->lacks, unmeasured, until_ns);
+	board->lack_shown_ns[unmeasured->reason] = 0;
+}
+
+/* A loss can come together with the close, and would then never be shown. */
+static void close_window(struct board *board, const struct event *event)
+{
+	int64_t lost = monitor_lost_frames(find_monitor(board, &event->subject));
+
+	if (lost)
+		add_unmeasured(board, &(struct unmeasured){ UNMEASURED_OVERRUN, lost, 1, UNKNOWN },
+			       event->time_ns);
+	remove_monitors(board, &event->subject);
 }
 
 const char *board_add(void *data, const struct event *event)
@@ -49,12 +64,13 @@ const char *board_add(void *data, const struct event *event)
 	if (event->kind == EVENT_HEADER)
 		board->header = event->header;
 	else if (event->kind == EVENT_UNMEASURED)
-		add_unmeasured(board, event);
+		add_unmeasured(board, &event->unmeasured, event->time_ns);
 	else if (event->kind == EVENT_CARD)
 		memcpy(&board->card, event, event_types[EVENT_CARD].size);
-	else if (event->kind == EVENT_CARD_REMOVED ||
-		 (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_CLOSED))
+	else if (event->kind == EVENT_CARD_REMOVED)
 		remove_monitors(board, &event->subject);
+	else if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_CLOSED)
+		close_window(board, event);
 	else if (event->kind != EVENT_END)
 		monitor_add(find_monitor(board, &event->subject), event);
 	return NULL;
@@ -78,29 +94,15 @@ bool board_is_settled(const struct board *board)
 
 static bool is_minor(const struct board *board, const struct monitor *monitor)
 {
-	for (size_t i = 0; i < board->count; i++) {
+	for (size_t i = 0; i < board->count && !monitor->has_lost; i++) {
 		if (gives_way(monitor->rank, board->monitors[i].rank))
 			return true;
 	}
 	return false;
 }
 
-static void add_panels(const struct board *board, struct page *page, enum subject_kind kind,
-		       bool active)
-{
-	for (const struct monitor *monitor = board->monitors;
-	     monitor < board->monitors + board->count; monitor++) {
-		if (monitor->id.kind != kind || monitor->active != active ||
-		    is_minor(board, monitor))
-			continue;
-		for (size_t i = 0; i < monitor->page.count; i++)
-			page_add(page, monitor->page.lines[i].tone, "%s",
-				 monitor->page.lines[i].text);
-	}
-}
-
 /* A loss may be noticed long after it happened, so its time on the screen counts from then. */
-static void add_lacks(struct board *board, struct page *page, int64_t now_ns)
+static void forget_old_lacks(struct board *board, int64_t now_ns)
 {
 	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++) {
 		int64_t *shown_ns = &board->lack_shown_ns[reason];
@@ -108,6 +110,13 @@ static void add_lacks(struct board *board, struct page *page, int64_t now_ns)
 		*shown_ns = *shown_ns ?: now_ns;
 		if (now_ns - *shown_ns > MONITOR_RECENT_NS)
 			board->lacks.of[reason] = (struct lack){};
+	}
+}
+
+static void draw_lacks(struct board *board, struct page *page, int64_t now_ns)
+{
+	forget_old_lacks(board, now_ns);
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++) {
 		if (!board->lacks.of[reason].any)
 			continue;
 		page_add(page, TONE_WARNING, "%s", about_lack(&board->lacks, reason, UNKNOWN).text);
@@ -115,22 +124,180 @@ static void add_lacks(struct board *board, struct page *page, int64_t now_ns)
 	}
 }
 
-void board_draw(struct board *board, struct page *page, int64_t now_ns)
+/* Returns how many it added. */
+static size_t list_panels(const struct board *board, struct panel **panels, enum subject_kind kind,
+			  bool active)
 {
-	add_lacks(board, page, now_ns);
+	size_t count = 0;
+
+	for (struct monitor *monitor = board->monitors; monitor < board->monitors + board->count;
+	     monitor++) {
+		if (monitor->id.kind == kind && monitor->active == active &&
+		    !is_minor(board, monitor))
+			panels[count++] = &monitor->panel;
+	}
+	return count;
+}
+
+static bool show_panels(const struct board *board, struct page *page)
+{
+	struct panel **panels = must(calloc(board->count, sizeof(void *)));
+	size_t count = 0, off;
+	bool all = true;
+
+	count += list_panels(board, panels + count, SUBJECT_WINDOW, true);
+	count += list_panels(board, panels + count, SUBJECT_DISPLAY, true);
+	count += list_panels(board, panels + count, SUBJECT_WINDOW, false);
+	panels_fit(panels, count,
+		   board->rows ? board->rows - MIN(page->count, board->rows) : SIZE_MAX);
+	/* A card has several CRTCs that are off, and nothing makes way for those. */
+	off = list_panels(board, panels + count, SUBJECT_DISPLAY, false);
+	panels_fit(panels + count, off, 0);
+	for (size_t i = 0; i < count + off; i++)
+		all &= panel_show(panels[i], page);
+	free(panels);
+	return all;
+}
+
+bool board_draw(struct board *board, struct page *page, int64_t now_ns)
+{
+	struct judgement judgement;
+
+	draw_lacks(board, page, now_ns);
 	if (!board->count) {
 		page_add(
 			page, TONE_WARNING,
 			"No CRTC to show. Waiting for a card, for the module to be loaded, or for a window.");
-		return;
+		page_fold(page, 0);
+		return true;
 	}
-	for (size_t i = 0; i < board->count; i++)
-		monitor_draw(&board->monitors[i], &board->header, board->target_fps, now_ns,
-			     page->width);
-	for (int active = 1; active >= 0; active--) {
-		add_panels(board, page, SUBJECT_WINDOW, active);
-		add_panels(board, page, SUBJECT_DISPLAY, active);
+	for (struct monitor *monitor = board->monitors; monitor < board->monitors + board->count;
+	     monitor++) {
+		if (monitor->settled && monitor->panel.width == page->width)
+			continue;
+		monitor_judge(monitor, &board->header, board->target_fps, now_ns, &judgement);
+		panel_draw(&monitor->panel, &judgement.summary, page->width);
+		analysis_free(&judgement.analysis);
 	}
+	return show_panels(board, page);
+}
+
+/* To be the subject of the line. The later is the stronger. */
+enum claim {
+	CLAIM_NONE,
+	CLAIM_HIDDEN_WINDOW,
+	CLAIM_IDLE_DISPLAY,
+	CLAIM_DISPLAY,
+	CLAIM_WINDOW,
+	CLAIM_MOVING_DISPLAY,
+	CLAIM_STUTTERING_DISPLAY,
+	CLAIM_MOVING_WINDOW,
+	CLAIM_STUTTERING_WINDOW
+};
+
+/* A game that freezes keeps its claim for a while, so that the line tells of the freeze. */
+static enum claim claim_of(const struct monitor *monitor, int64_t now_ns)
+{
+	bool is_window = monitor->id.kind == SUBJECT_WINDOW;
+	bool is_recent = now_ns - monitor->latest_ns < MONITOR_RECENT_NS || monitor->is_stalled;
+
+	if (!monitor->active)
+		return is_window ? CLAIM_HIDDEN_WINDOW : CLAIM_NONE;
+	if (is_recent && monitor->health == HEALTH_STUTTERING)
+		return is_window ? CLAIM_STUTTERING_WINDOW : CLAIM_STUTTERING_DISPLAY;
+	if (is_recent && monitor->health)
+		return is_window ? CLAIM_MOVING_WINDOW : CLAIM_MOVING_DISPLAY;
+	if (is_window)
+		return CLAIM_WINDOW;
+	return monitor->has_frames ? CLAIM_DISPLAY : CLAIM_IDLE_DISPLAY;
+}
+
+/* Of equals it takes the newest, as a game is beside its launcher. Rates would swap the two about.
+ */
+static struct sentence choose_line(const struct board *board, int64_t now_ns)
+{
+	struct sentence line = { "nothing to measure" };
+	enum claim strongest = CLAIM_NONE;
+
+	for (size_t i = board->count; i--;) {
+		const struct monitor *monitor = &board->monitors[i];
+
+		if (claim_of(monitor, now_ns) > strongest && !is_minor(board, monitor)) {
+			strongest = claim_of(monitor, now_ns);
+			line = monitor->line;
+		}
+	}
+	for (int reason = 0; reason < UNMEASURED_REASON_COUNT; reason++) {
+		if (board->lacks.of[reason].any) {
+			say(&line, "; frames unmeasured");
+			break;
+		}
+	}
+	return line;
+}
+
+static void judge_for_line(const struct board *board, struct monitor *monitor, int64_t now_ns,
+			   struct judgement *judgement)
+{
+	monitor_judge(monitor, &board->header, board->target_fps, now_ns, judgement);
+	monitor->line = glance_line(
+		&judgement->summary,
+		now_ns - monitor->latest_ns >= FINAL_PAUSE_NS ? monitor->latest_ns : UNKNOWN);
+}
+
+struct sentence board_line(struct board *board, int64_t now_ns)
+{
+	struct judgement judgement;
+
+	forget_old_lacks(board, now_ns);
+	for (size_t i = 0; i < board->count; i++) {
+		if (board->monitors[i].settled)
+			continue;
+		judge_for_line(board, &board->monitors[i], now_ns, &judgement);
+		analysis_free(&judgement.analysis);
+	}
+	return choose_line(board, now_ns);
+}
+
+/* Each subject has an analysis of its own, so they are added to the report of one that has none. */
+static json_object *new_empty_report(const struct board *board, int64_t now_ns)
+{
+	struct analysis analysis;
+	json_object *report;
+
+	analysis_init(&analysis, &(struct scope){ .target_fps = board->target_fps }, NULL);
+	analysis.timeline.header = board->header;
+	analysis.timeline.truncated = false;
+	analysis.lacks = board->lacks;
+	report = json_report(&analysis);
+	put_int(report, "unix_ms", timeline_unix_ns(&analysis.timeline, now_ns) / NS_PER_MS);
+	analysis_free(&analysis);
+	return report;
+}
+
+json_object *board_json(struct board *board, int64_t now_ns)
+{
+	struct judgement judgement;
+	json_object *report, *item;
+
+	forget_old_lacks(board, now_ns);
+	report = new_empty_report(board, now_ns);
+	/* Also those that have settled: their words stay, but their times go on. */
+	for (struct monitor *monitor = board->monitors; monitor < board->monitors + board->count;
+	     monitor++) {
+		judge_for_line(board, monitor, now_ns, &judgement);
+		item = json_subject(judgement.analysis.subjects[0]);
+		put_real(item, "since_frame_s",
+			 is_known(monitor->latest_ns) ?
+				 (double)MAX(now_ns - monitor->latest_ns, 0) / NS_PER_S :
+				 NAN);
+		append(json_object_object_get(
+			       report, monitor->id.kind == SUBJECT_WINDOW ? "windows" : "crtcs"),
+		       item);
+		analysis_free(&judgement.analysis);
+	}
+	put_string(report, "line", choose_line(board, now_ns).text);
+	return report;
 }
 
 void board_free(struct board *board)

@@ -35,7 +35,7 @@ static void forget_oldest(struct monitor *monitor, size_t count)
 void monitor_reset(struct monitor *monitor)
 {
 	forget_oldest(monitor, monitor->count);
-	monitor->earlier = (struct earlier){};
+	monitor->panel.earlier = (struct earlier){};
 	monitor->settled = false;
 }
 
@@ -43,7 +43,7 @@ void monitor_free(struct monitor *monitor)
 {
 	monitor_reset(monitor);
 	free(monitor->events);
-	page_free(&monitor->page);
+	panel_free(&monitor->panel);
 }
 
 void monitor_add(struct monitor *monitor, const struct event *event)
@@ -66,17 +66,18 @@ void monitor_add(struct monitor *monitor, const struct event *event)
  * 0. */
 static int64_t trim(struct monitor *monitor)
 {
-	int64_t latest_ns = UNKNOWN, before_ns = 0;
+	int64_t before_ns = 0;
 	int context = 0;
 
+	monitor->latest_ns = UNKNOWN;
 	for (size_t i = monitor->count; i--;) {
 		const struct present *present = &monitor->events[i]->present;
 
 		if (!event_has_present(monitor->events[i]) || !present_is_frame(present) ||
 		    !present_is_shown(present))
 			continue;
-		latest_ns = MAX(latest_ns, present->display_ns);
-		if (latest_ns - present->display_ns < MONITOR_RECENT_NS)
+		monitor->latest_ns = MAX(monitor->latest_ns, present->display_ns);
+		if (monitor->latest_ns - present->display_ns < MONITOR_RECENT_NS)
 			continue;
 		before_ns = MAX(before_ns, present->display_ns);
 		if (++context == CONTEXT_FRAMES) {
@@ -111,32 +112,40 @@ static void replay(struct monitor *monitor, struct analysis *analysis, const str
 	analysis_finish(analysis);
 }
 
-void monitor_draw(struct monitor *monitor, const struct header *header, double target_fps,
-		  int64_t now_ns, int width)
+void monitor_judge(struct monitor *monitor, const struct header *header, double target_fps,
+		   int64_t now_ns, struct judgement *judgement)
 {
-	struct scope scope = { .target_fps = target_fps };
-	struct analysis analysis;
+	struct analysis *analysis = &judgement->analysis;
+	int64_t before_ns = trim(monitor);
+	struct scope scope = { .target_fps = target_fps, .from_ns = before_ns ? before_ns + 1 : 0 };
 	struct subject *subject;
-	int64_t before_ns;
 
-	if (monitor->settled && monitor->page.width == width)
-		return;
-	before_ns = trim(monitor);
-	scope.from_ns = before_ns ? before_ns + 1 : 0;
-	analysis_init(&analysis, &scope, &series_listener);
-	analysis.timeline.is_live = true;
-	replay(monitor, &analysis, header, now_ns);
+	analysis_init(analysis, &scope, &series_listener);
+	analysis->timeline.is_live = true;
+	replay(monitor, analysis, header, now_ns);
+	subject = analysis->subjects[0];
+	summarise(subject, &judgement->summary);
 
-	subject = analysis.subjects[0];
-	monitor->page.count = 0;
-	monitor->page.width = width;
-	panel_draw(&monitor->page, subject, &monitor->earlier);
 	monitor->rank = subject_rank(subject);
+	monitor->health = judgement->summary.health;
+	monitor->has_frames = subject_has_frames(subject);
+	monitor->has_lost = subject->lost;
+	monitor->is_stalled = subject->stalled_ns;
 	monitor->active = panel_is_active(subject);
 	/* Against a target, a pause goes on costing. Otherwise it need only become the longest. */
-	monitor->settled = !monitor->active || !subject_has_frames(subject) ||
+	monitor->settled = !monitor->active || !monitor->has_frames ||
 			   (!target_fps && subject->motion.pauses.kept &&
 			    subject->motion.pauses.frames[0].time.unfinished &&
 			    subject->motion.pauses.frames[0].present.display_ns == now_ns);
-	analysis_free(&analysis);
+}
+
+int64_t monitor_lost_frames(const struct monitor *monitor)
+{
+	int64_t frames = 0;
+
+	for (size_t i = 0; i < monitor->count; i++) {
+		if (monitor->events[i]->kind == EVENT_WINDOW_LOST)
+			frames = MIN(frames + monitor->events[i]->lost.count, EVENT_MAX_VALUE);
+	}
+	return frames;
 }

@@ -8,6 +8,7 @@
 
 #include "cli/analysis/analysis.h"
 #include "cli/view/panel.h"
+#include "cli/view/sentence.h"
 
 /* The recent past ends at the latest frame, so that a freeze does not push its own cause out. */
 #define MONITOR_RECENT_NS (10 * NS_PER_S)
@@ -20,12 +21,23 @@ struct monitor {
 	/* Each has only its own size. */
 	struct event **events;
 	size_t count, capacity;
-	struct earlier earlier;
 
-	/* As last drawn, and whether drawing it again could give anything else. */
-	struct page page;
+	/* As last judged, and whether judging it again could give other words. */
 	bool active, settled;
 	struct rank rank;
+	enum health health;
+	bool has_frames, has_lost, is_stalled;
+	/* When its latest frame was shown, or UNKNOWN. */
+	int64_t latest_ns;
+	/* As its caller last put it into words. */
+	struct panel panel;
+	struct sentence line;
+};
+
+/* The summary lasts until the analysis is freed. */
+struct judgement {
+	struct analysis analysis;
+	struct summary summary;
 };
 
 void monitor_init(struct monitor *monitor, const struct subject_id *id, const struct event *card);
@@ -33,8 +45,10 @@ void monitor_free(struct monitor *monitor);
 void monitor_add(struct monitor *monitor, const struct event *event);
 /* Forgets the past. */
 void monitor_reset(struct monitor *monitor);
-/* Brings @monitor->page up to @now_ns. @header ties the events' clock to the wall's. */
-void monitor_draw(struct monitor *monitor, const struct header *header, double target_fps,
-		  int64_t now_ns, int width);
+/* @header ties the events' clock to the wall's. The caller frees @judgement's analysis. */
+void monitor_judge(struct monitor *monitor, const struct header *header, double target_fps,
+		   int64_t now_ns, struct judgement *judgement);
+/* The frames of a window's recent past that could not be read in time. */
+int64_t monitor_lost_frames(const struct monitor *monitor);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,4 +50,17 @@ const char *notices_current(int64_t now_ns)
 		until_ns = now_ns + SHOWN_NS;
 	}
 	return now_ns < until_ns ? latest : NULL;
+}
+
+void notices_mute(bool muted)
+{
+	static int unmuted_fd = -1;
+	int fd = muted ? open("/dev/null", O_WRONLY | O_CLOEXEC) : unmuted_fd;
+
+	unmuted_fd = muted ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0) : -1;
+	if (fd < 0)
+		return;
+	if (!muted || unmuted_fd >= 0)
+		dup2(fd, STDERR_FILENO);
+	close(fd);
 }

@@ -12,4 +12,7 @@ bool notices_hold(void);
 /* The first line of the latest message, for some seconds; else NULL. */
 const char *notices_current(int64_t now_ns);
 
+/* Discards all messages, or stops doing so. */
+void notices_mute(bool muted);
+
 #endif

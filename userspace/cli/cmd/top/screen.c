@@ -10,14 +10,21 @@
 #include <wchar.h>
 
 #include "cli/cmd/top/screen.h"
+#include "cli/view/graph.h"
 #include "common/units.h"
 
 #define KEY_CONTROL_L ('L' & 0x1f)
 #define ESCAPE_DELAY_MS 50
+#define KEYS "q quit  r reset"
+/* With "  a all" or "  a fit". */
+#define KEYS_WIDTH ((int)strlen(KEYS) + 7)
+/* "more ↓" */
+#define HINT_WIDTH 6
 
 static volatile sig_atomic_t stopping;
-/* The page's line at the top of the screen. */
-static int first_line;
+/* The page's line at the top of the screen, and how many there was room for. */
+static int first_line, page_rows;
+static bool wants_all;
 /* What curses holds for the first rows. Few change, and handing one over again is dear. */
 static struct page drawn;
 
@@ -116,27 +123,63 @@ static void update_line(size_t row, const struct page_line *line)
 	draw_line(row, line);
 }
 
-static void draw_scroll_hint(int row, const char *hint)
+/* The keys, with room for a hint at their right, and the legend. The caller frees it. */
+static struct page new_footer(bool is_whole)
 {
-	attrset(attributes_of(TONE_FOOTER));
-	mvaddstr(row, MAX(COLS - 6, 0), hint);
+	struct page footer = { .width = COLS };
+
+	page_add(&footer, TONE_FOOTER, KEYS "%s",
+		 wants_all ? "  a fit" :
+		 is_whole  ? "" :
+			     "  a all");
+	if (KEYS_WIDTH + (int)strlen(" | " GRAPH_LEGEND " ") + HINT_WIDTH <= COLS) {
+		page_append(&footer, " | " GRAPH_LEGEND);
+	} else {
+		page_add(&footer, TONE_FOOTER, GRAPH_LEGEND);
+		page_fold(&footer, 0);
+	}
+	/* A few rows are better spent on the page than on its footer. */
+	if ((int)footer.count > LINES / 3)
+		footer.count = LINES > 1;
+	return footer;
 }
 
-void screen_show(const struct page *page)
+int screen_rows(void)
 {
-	/* A single row is better spent on the page than on its footer. */
-	int rows = MAX(LINES - 1, 1), count = (int)page->count - 1, row;
+	struct page footer = new_footer(true);
+	int rows = LINES - (int)footer.count;
 
+	page_free(&footer);
+	return wants_all ? 0 : rows;
+}
+
+static void draw_footer(int row, const struct page *footer, const char *hint)
+{
+	for (size_t i = 0; i < footer->count; i++) {
+		draw_line(row + (int)i, &footer->lines[i]);
+		mvchgat(row + (int)i, 0, -1, attributes_of(TONE_FOOTER), 0, NULL);
+	}
+	if (footer->count && hint)
+		mvaddstr(row, MAX(COLS - HINT_WIDTH, 0), hint);
+}
+
+void screen_show(const struct page *page, bool is_whole)
+{
+	struct page footer = new_footer(is_whole);
+	int rows = LINES - (int)footer.count, count = (int)page->count, row;
+
+	page_rows = rows;
 	first_line = MAX(MIN(first_line, count - rows), 0);
 	for (row = 0; row < rows && first_line + row < count; row++)
 		update_line(row, &page->lines[first_line + row]);
 	drawn.count = row;
 	if (move(row, 0) == OK)
 		clrtobot();
-	if (rows < LINES)
-		draw_line(rows, &page->lines[count]);
-	if (rows < LINES && count > rows)
-		draw_scroll_hint(rows, first_line + rows < count ? "more ↓" : "more ↑");
+	draw_footer(rows, &footer,
+		    count <= rows	      ? NULL :
+		    first_line + rows < count ? "more ↓" :
+						"more ↑");
+	page_free(&footer);
 	refresh();
 }
 
@@ -153,14 +196,17 @@ static enum request take_key(int key)
 		return REQUEST_QUIT;
 	case 'r':
 		return REQUEST_RESET;
+	case 'a':
+		wants_all = !wants_all;
+		return REQUEST_REDRAW;
 	case KEY_UP:
 		return scroll_by(-1);
 	case KEY_DOWN:
 		return scroll_by(1);
 	case KEY_PPAGE:
-		return scroll_by(-MAX(LINES - 1, 1));
+		return scroll_by(-page_rows);
 	case KEY_NPAGE:
-		return scroll_by(MAX(LINES - 1, 1));
+		return scroll_by(page_rows);
 	case KEY_CONTROL_L:
 	case KEY_RESIZE:
 		drawn.count = 0;

@@ -21,9 +21,11 @@ bool screen_is_available(void);
 /* Returns false after a message. The terminal is restored when the program exits. */
 bool screen_open(void);
 int screen_width(void);
+/* The rows that a page should fit into, or 0 if the user would rather scroll through all of it. */
+int screen_rows(void);
 
-/* Writes only what differs from the screen. The page's last line stays at the bottom. */
-void screen_show(const struct page *page);
+/* Writes only what differs from the screen. A page that lacks nothing @is_whole. */
+void screen_show(const struct page *page, bool is_whole);
 
 /*
  * Call it after each wait, with what poll() said of standard input. A signal to stop, or the

@@ -14,7 +14,7 @@ setup() {
 }
 
 teardown() {
-	cat pane
+	[ ! -e pane ] || cat pane
 	terminal kill-server || true
 	[ -z "$flipper" ] || stop_flipper
 	[ ! -d /sys/module/bochs ] || rmmod bochs
@@ -144,11 +144,24 @@ has_woken() {
 	await shows '*lost access to /dev/presentstat/card0*restored after 0'
 }
 
-@test "top needs a terminal, restores it on a signal, and ends when it vanishes" {
-	run presentstat top
-	[ "$status" -eq 2 ]
-	[[ $output == *'top needs a terminal'* ]]
+@test "on a pipe, top follows a display through a stall and a freeze" {
+	modprobe vgem
+	"$BUILD/tests/fixtures/tools/flip" --frames 0 --hold-while hold >events 3>&- &
+	flipper=$!
+	await test -s events
+	await_line() { presentstat top | sed -u 400q | grep -m 1 -E "$1"; }
+	await_line '^[a-z]+ [0-9.]+ fps, .* \(Virtual-1\)$'
+	: >hold
+	await_line '^stalled for .* \(Virtual-1\)$'
+	rm hold
+	await_line '^stuttering .*, GPU late \(Virtual-1\)$'
+	kill -STOP "$flipper"
+	await_line '^no frame since [0-9:]{8} \(Virtual-1\)$'
+	presentstat top --json | head -n 1 | jq -en 'input.crtcs[]
+		| select(.connector == "Virtual-1") | .since_frame_s >= 1 and .frames > 0'
+}
 
+@test "top restores its terminal on a signal, and ends when it vanishes" {
 	start_top top --card 0 --fps 30
 	kill -TERM "$top"
 	await shows 'restored after 0'

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What top shows for scripted streams. */
+#include <locale.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -175,6 +176,191 @@ static void a_name_stays_text(UNUSED void **state)
 	assert_shows(0, "%n\ufffd[2J\ufffdz (91)");
 }
 
+/* A scene has only one window, so its events are given the number of the latest opened. */
+static int64_t window_number;
+
+static const char *add_to_window(void *data, const struct event *event)
+{
+	struct event copy = *event;
+
+	if (copy.subject.kind == SUBJECT_WINDOW)
+		copy.subject.number = window_number;
+	return board_add(data, &copy);
+}
+
+static void open_window(int64_t number, const char *name)
+{
+	struct event event = scene_event(EVENT_WINDOW);
+
+	window_number = number;
+	scene.sink = add_to_window;
+	scene.of_window = true;
+	scene.id = 0;
+	event.window.process.pid = 100 + number;
+	snprintf(event.window.process.comm, sizeof(event.window.process.comm), "%s", name);
+	strcpy(event.window.title, "A title");
+	event.window.protocol = PROTOCOL_WAYLAND;
+	event.window.from_ns = scene.now_ns;
+	scene_add(event);
+}
+
+static void change_window(enum window_state_name state)
+{
+	struct event event = scene_event(EVENT_WINDOW_STATE);
+
+	event.state.state = state;
+	event.time_ns = scene.now_ns;
+	scene_add(event);
+}
+
+/* Five seconds, so that subjects can be played one after the other over the same time. */
+static void play_from_start(bool stuttering)
+{
+	scene.now_ns = SCENE_START_NS;
+	for (int i = 0; i < 10; i++) {
+		scene_play(12, "1");
+		if (stuttering)
+			scene_late(6, 5.5, 0.5);
+		scene_play(stuttering ? 12 : 18, "1");
+	}
+}
+
+#define assert_line(after_ns, expected) \
+	assert_string_equal(board_line(&board, scene.now_ns + (after_ns)).text, expected)
+
+static void the_line_follows_a_display(UNUSED void **state)
+{
+	struct event counters = scene_event(EVENT_COUNTERS);
+
+	start(0);
+	assert_line(0, "no motion seen (CRTC 38)");
+	/* As a bar's own redrawing would. */
+	for (int i = 0; i < 5; i++) {
+		scene_late(60, 0.5, 0);
+		assert_line(0, "no motion seen (CRTC 38)");
+		assert_line(2 * NS_PER_S, "no motion seen (CRTC 38)");
+	}
+	scene_play(900, "1");
+	assert_line(0, "smooth 60.0 fps, latency 8.3 ms (CRTC 38)");
+	assert_line(2 * NS_PER_S, "no frame since 00:00:19 (CRTC 38)");
+	assert_line(3600 * NS_PER_S, "no frame since 00:00:19 (CRTC 38)");
+	scene_late(180, 0.5, 0);
+	scene_play(120, "1");
+	assert_line(0, "uneven 60.0 fps, longest 3.0 s (CRTC 38)");
+	counters.counters.oldest_open_ns = scene.now_ns;
+	counters.time_ns = scene.now_ns + 1500 * NS_PER_MS;
+	scene_add(counters);
+	assert_line(1500 * NS_PER_MS, "stalled for 1.5 s (CRTC 38)");
+	start(0);
+	scene_epoch(PRESENTSTAT_CLOCK_VBLANK, false);
+	assert_line(0, "nothing to measure");
+}
+
+static void the_line_is_about_the_window_that_is_played(UNUSED void **state)
+{
+	start(0);
+	play_from_start(false);
+	open_window(1, "editor");
+	scene_play(3, "9");
+	assert_line(0, "smooth 60.0 fps, latency 8.3 ms (CRTC 38)");
+	open_window(2, "launcher");
+	play_from_start(false);
+	open_window(3, "game");
+	play_from_start(false);
+	assert_line(0, "smooth 60.0 fps, latency 8.3 ms (game)");
+	assert_line(5 * NS_PER_S, "no frame since 00:00:04 (game)");
+	change_window(WINDOW_HIDDEN);
+	assert_line(5 * NS_PER_S, "no frame since 00:00:04 (launcher)");
+
+	start(0);
+	open_window(1, "game");
+	play_from_start(true);
+	open_window(2, "video");
+	play_from_start(false);
+	assert_line(0, "stuttering 49.9 fps, longest 100 ms, GPU late (game)");
+}
+
+static void the_line_states_only_what_was_seen(UNUSED void **state)
+{
+	start(0);
+	open_window(1, "game");
+	assert_line(0, "not judged (game)");
+	scene_play(120, "1");
+	scene_lose(300);
+	scene_play(120, "1");
+	assert_line(0, "not judged 60.0 fps, with gaps (game)");
+	assert_line(2 * NS_PER_S, "no frame seen since 00:00:03, with gaps (game)");
+}
+
+static void a_name_is_no_markup_in_the_line(UNUSED void **state)
+{
+	start(0);
+	open_window(1, "<b>&%{A}#(x)^$`\\\"'\n\033é-1.exe");
+	assert_line(0, "not judged (_b____A___x_______\ufffd\ufffdé-1.exe)");
+}
+
+static void a_closed_window_leaves_its_count_of_lost_frames(UNUSED void **state)
+{
+	start(0);
+	open_window(1, "game");
+	scene_play(100, "1");
+	scene_lose(250);
+	change_window(WINDOW_CLOSED);
+	assert_shows(0, "250 frames were not measured: presentstat fell behind");
+	assert_null(strstr(draw(300, 11 * NS_PER_S), "250"));
+
+	start(0);
+	open_window(1, "game");
+	scene_lose(250);
+	change_window(WINDOW_CLOSED);
+	assert_line(0, "no motion seen (CRTC 38); frames unmeasured");
+}
+
+static int count_lines(const char *words)
+{
+	int count = 0;
+
+	for (size_t i = 0; i < page.count; i++)
+		count += !!strstr(page.lines[i].text, words);
+	return count;
+}
+
+static void two_windows_and_a_display_fit_into_any_rows(UNUSED void **state)
+{
+	struct event lack = scene_event(EVENT_UNMEASURED);
+	size_t whole;
+
+	start(0);
+	play_from_start(true);
+	for (int number = 1; number <= 2; number++) {
+		open_window(number, "game");
+		play_from_start(true);
+		scene_lose(7);
+	}
+	lack.unmeasured.reason = UNMEASURED_FILES;
+	scene_add(lack);
+	draw(80, 2 * NS_PER_S);
+	whole = page.count;
+	for (board.rows = 8; board.rows <= whole; board.rows++) {
+		page.count = 0;
+		assert_int_equal(board_draw(&board, &page, scene.now_ns + 2 * NS_PER_S),
+				 board.rows == whole);
+		assert_in_range(page.count, 8, board.rows);
+		assert_int_equal(count_lines("  Stuttering: "), 3);
+		for (size_t i = 0; i < page.count; i++)
+			assert_in_range(mbstowcs(NULL, page.lines[i].text, 0), 1, 80);
+	}
+	/* What 24 rows leave beside the footer. */
+	board.rows = 22;
+	draw(80, 2 * NS_PER_S);
+	assert_int_equal(count_lines("Frames may be missing"), 1);
+	assert_int_equal(count_lines("The GPU finished the frames late"), 3);
+	assert_int_equal(count_lines("49.9 fps, 1% low 10.0 fps, longest 100 ms"), 3);
+	assert_int_equal(count_lines(", 7 lost"), 2);
+	assert_in_range(count_lines("│"), 2, 3);
+	assert_int_not_equal(count_lines(" …"), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -186,9 +372,16 @@ int main(void)
 		cmocka_unit_test(any_width_keeps_the_newest_column_and_folds_the_words),
 		cmocka_unit_test(memory_is_bounded_at_any_rate),
 		cmocka_unit_test(a_name_stays_text),
+		cmocka_unit_test(the_line_follows_a_display),
+		cmocka_unit_test(the_line_is_about_the_window_that_is_played),
+		cmocka_unit_test(the_line_states_only_what_was_seen),
+		cmocka_unit_test(a_name_is_no_markup_in_the_line),
+		cmocka_unit_test(a_closed_window_leaves_its_count_of_lost_frames),
+		cmocka_unit_test(two_windows_and_a_display_fit_into_any_rows),
 	};
 
 	setenv("TZ", "UTC", 1);
 	tzset();
+	setlocale(LC_CTYPE, "C.UTF-8");
 	return cmocka_run_group_tests(tests, NULL, scene_free);
 }
