@@ -142,7 +142,7 @@ shows() {
 	[[ $(<pane) == $1 ]]
 }
 
-@test "two windows, a notice and the whole footer fit into 80 by 24" {
+@test "two windows and the whole footer fit into 80 by 24" {
 	local window='window*  Stuttering: *fps, 1% low*│'
 	start_compositor
 	play -s 100
