@@ -100,7 +100,7 @@ has_woken() {
 	terminal resize-window -x 80 -y 24
 	rmmod bochs
 	await lacks '*bochs*'
-	await shows 'card 0*q quit*unseen'
+	await shows 'card 0*q quit*unseen o:compositor'
 
 	await is_silent
 	terminal send-keys q

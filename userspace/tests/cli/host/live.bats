@@ -110,11 +110,11 @@ no_top() {
 @test "each line of JSON has a report's keys and three more, and the recipe reads it" {
 	start_compositor
 	presentstat run -o recording -- window -n 70
-	presentstat report --json recording >report
+	presentstat report --json recording >report.json
 	play -t $'a"\e\nb'
 	start presentstat top --json --fps 30 >lines
 	await grep -q '"frames":[1-9][0-9]' lines
-	grep -m 1 '"frames":[1-9][0-9]' lines | jq -en --slurpfile report report '
+	grep -m 1 '"frames":[1-9][0-9]' lines | jq -en --slurpfile report report.json '
 		input | $report[0] as $report | keys == ($report + {unix_ms: 0, line: 0} | keys)
 		and (.windows[0] | keys) == ($report.windows[0] + {since_frame_s: 0} | keys)
 		and .windows[0].title == "a\"\u001b\nb" and (.line | test("\\(window\\)"))
