@@ -16,6 +16,9 @@
 /* Places the axis, and nothing else, when there is no refresh period to go by. */
 #define USUAL_PERIOD_NS (NS_PER_S / 60)
 
+_Static_assert((AXIS_WIDTH + MOST_COLUMNS) * (sizeof("█") - 1) < PAGE_LINE_SIZE,
+	       "a row of bars must fit into a line");
+
 struct column {
 	/* The longest frame time; UNKNOWN for a pause. */
 	int64_t worst_ns;
@@ -116,8 +119,11 @@ static void draw_bars(struct page *page, const struct columns *columns, int64_t 
 
 		for (int age = columns->count - 1; age >= 0; age--)
 			buffer_add(&line, cell(&scale, &columns->at[age], row));
-		page_add(page, TONE_PLAIN, "%*.*s│%s", AXIS_WIDTH - 1, AXIS_WIDTH - 1,
-			 duration_format(top_ns).text, buffer_string(&line));
+		page_add(page, TONE_PLAIN, "%*.*s│", AXIS_WIDTH - 1, AXIS_WIDTH - 1,
+			 duration_format(top_ns).text);
+		/* The bars are our own, and page_append() would decode each of them to check it. */
+		memcpy(strchr(page->lines[page->count - 1].text, '\0'), buffer_string(&line),
+		       line.length + 1);
 	}
 	for (int age = columns->count - 1; age >= 0; age--)
 		buffer_add_bytes(&line, &columns->at[age].mark, 1);

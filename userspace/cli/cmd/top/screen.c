@@ -153,32 +153,33 @@ int screen_rows(void)
 	return wants_all ? 0 : rows;
 }
 
-static void draw_footer(int row, const struct page *footer, const char *hint)
+/* The keys' row ends with @hint, if there is one. */
+static void update_footer(int row, const struct page *footer, const char *hint)
 {
-	for (size_t i = 0; i < footer->count; i++) {
-		draw_line(row + (int)i, &footer->lines[i]);
-		mvchgat(row + (int)i, 0, -1, attributes_of(TONE_FOOTER), 0, NULL);
+	for (size_t i = 0; i < footer->count; i++, hint = "") {
+		int width = MAX(MIN(COLS, PAGE_LINE_SIZE / 2) - (hint[0] ? HINT_WIDTH : 0), 0);
+		struct page_line line = { .tone = TONE_FOOTER };
+
+		snprintf(line.text, sizeof(line.text), "%-*.*s%s", width, width,
+			 footer->lines[i].text, hint);
+		update_line(row + i, &line);
 	}
-	if (footer->count && hint)
-		mvaddstr(row, MAX(COLS - HINT_WIDTH, 0), hint);
 }
 
 void screen_show(const struct page *page, bool is_whole)
 {
+	static const struct page_line blank;
 	struct page footer = new_footer(is_whole);
-	int rows = LINES - (int)footer.count, count = (int)page->count, row;
+	int rows = LINES - (int)footer.count, count = (int)page->count;
+	const char *hint;
 
 	page_rows = rows;
 	first_line = MAX(MIN(first_line, count - rows), 0);
-	for (row = 0; row < rows && first_line + row < count; row++)
-		update_line(row, &page->lines[first_line + row]);
-	drawn.count = row;
-	if (move(row, 0) == OK)
-		clrtobot();
-	draw_footer(rows, &footer,
-		    count <= rows	      ? NULL :
-		    first_line + rows < count ? "more ↓" :
-						"more ↑");
+	for (int row = 0; row < rows; row++)
+		update_line(row,
+			    first_line + row < count ? &page->lines[first_line + row] : &blank);
+	hint = first_line + rows < count ? "more ↓" : "more ↑";
+	update_footer(rows, &footer, count > rows ? hint : "");
 	page_free(&footer);
 	refresh();
 }
