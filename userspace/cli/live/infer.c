@@ -120,7 +120,9 @@ static struct way way_of(const struct evidence *evidence, const struct flip_list
 	is_taken = own && own->display_ns <= before.display_ns;
 	is_held = entry->copied_ns &&
 		  (before.was_called_back ? before.callback_ns > entry->copied_ns : is_taken);
-	if (is_held || (is_taken && (entry->flags & ENTRY_TAKES_TURNS)))
+	/* No queue is longer than one, and a mistake must not grow. */
+	if (is_held || (is_taken && own->display_ns == before.display_ns &&
+			(entry->flags & ENTRY_TAKES_TURNS)))
 		flip = first_after(evidence, list, before.display_ns, 0);
 	if (!own || !flip)
 		return (struct way){};
@@ -192,9 +194,10 @@ static bool is_replaced(const struct evidence *evidence, const struct flip_list 
 			const struct way *way)
 {
 	const struct entry *next = evidence->next;
+	const struct flip *flip = next ? way_of(evidence, list, next, &way->after).flip : NULL;
 
-	return next && ((next->copied_ns && next->copied_ns <= way->after.passed_ns) ||
-			way_of(evidence, list, next, &way->after).flip == way->flip);
+	return (flip && flip <= way->flip) ||
+	       (next && next->copied_ns && next->copied_ns <= way->after.passed_ns);
 }
 
 static bool falls_in_gap(const struct flip_list *list, int64_t time_ns)

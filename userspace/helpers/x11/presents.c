@@ -191,7 +191,9 @@ static void settle_unsynced(struct presents *presents, struct open_frame *frame,
 	else if (!has_callbacks(presents) || frame->entry.kind == ENTRY_SHOWN)
 		set_drawn(presents, frame, frame->request.stamp_ns);
 	/* It was committed with the last callback under way, so it asked for none of its own. */
-	else if (own->ust_ns >= frame->request.stamp_ns && !presents->habits->queues_pictures)
+	else if (own->ust_ns >= frame->request.stamp_ns &&
+		 own->ust_ns - frame->request.stamp_ns < 2 * NS_PER_MS &&
+		 !presents->habits->queues_pictures)
 		set_clue(presents, frame, own->ust_ns, ENTRY_CALLED_BACK | ENTRY_TAKES_TURNS);
 }
 

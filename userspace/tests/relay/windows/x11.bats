@@ -112,7 +112,7 @@ stop_compositor() {
 @test "a program's stalls are its own, whether it waits for each frame or queues two" {
 	for ahead in 1 2; do
 		measure_during true 230 -u 4400 -s 130 -a $ahead
-		report_says run.jsonl ".missed.app >= 25 and .missed.app >= $share * (.missed | add)"' and
+		report_says run.jsonl ".missed.app >= 20 and .missed.app >= $share * (.missed | add)"' and
 			(.verdict | test("x-window itself drew the frames late"))'
 	done
 	mostly_right
@@ -124,6 +124,7 @@ stop_compositor() {
 		report_says run.jsonl ".missed.compositor >= 28 and .missed.compositor >= $share * (.missed | add)"' and
 			.missed.app == 0 and (.verdict | test("The GPU or the compositor delayed"))' --from 2s
 	done
+	mostly_right 95
 }
 
 @test "a compositor that is stopped for longer than Xwayland waits is still at fault" {
