@@ -62,7 +62,7 @@ void server_probe(struct server *server, int64_t now_ns)
 		return;
 	if (!server->probe)
 		xcb_create_window(x, 0, server->probe = xcb_generate_id(x), root_of(x), 0, 0, 1, 1,
-				  0, XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, 0, NULL);
+				  0, XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, 0, NULL);
 	server->probe_width = server->probe_width == 2 ? 3 : 2;
 	server->probed_ns = now_ns;
 	xcb_configure_window(x, server->probe, XCB_CONFIG_WINDOW_WIDTH, &server->probe_width);

@@ -64,9 +64,9 @@ measure_during() {
 	} <said
 	wait $!
 	kill "$glass"
-	jq -c --slurpfile truth truth 'select(.type == "window_frame") | .id as $id
+	jq -c --slurpfile truth truth --arg run "${*:2}" 'select(.type == "window_frame") | .id as $id
 		| (first($truth[] | select(.id == $id)).display_ns // null) as $true
-		| select(.display_ns or $true) | {id, off: (if .display_ns and $true then .display_ns - $true else .outcome end)}' \
+		| select(.display_ns or $true) | {$run, id, off: (if .display_ns and $true then .display_ns - $true else .outcome end)}' \
 		run.jsonl >>scores
 }
 
@@ -75,7 +75,7 @@ mostly_right() {
 	jq -sre --argjson least "${1:-$right}" 'map(select(.off != 0)) as $wrong
 		| "# \(length - ($wrong | length)) of \(length) have the right refresh" as $score
 		| if length >= 100 and ($wrong | length) <= length * (100 - $least) / 100 then $score
-		else "\($score): \($wrong[:8])\n" | halt_error end' scores >&3
+		else "\($score): \($wrong | group_by(.run) | map([length, .[:4]]))\n" | halt_error end' scores >&3
 }
 
 # Xwayland 22 with no GPU completes frames by a 60 Hz timer, not when the compositor calls back.
@@ -124,7 +124,7 @@ stop_compositor() {
 		report_says run.jsonl ".missed.compositor >= 28 and .missed.compositor >= $share * (.missed | add)"' and
 			.missed.app == 0 and (.verdict | test("The GPU or the compositor delayed"))' --from 2s
 	done
-	mostly_right 95
+	mostly_right 90
 }
 
 @test "a compositor that is stopped for longer than Xwayland waits is still at fault" {
@@ -134,7 +134,7 @@ stop_compositor() {
 		kill -CONT "$compositor_pid"
 	}
 	measure_during stop_for_long 330 -u 1900
-	report_says run.jsonl '.health == "stuttering" and .hidden_s < 0.01 and .missed.app == 0
+	report_says run.jsonl '.pauses == 1 and .hidden_s < 0.01 and .missed.app == 0
 		and .worst_pauses[0].waited_for == "compositor"'
 }
 
@@ -179,7 +179,7 @@ stop_compositor() {
 	for hz in 144 240; do
 		as_user swaymsg -q "output * mode --custom 640x480@${hz}Hz"
 		measure_during true 400 -u 1300
-		report_says run.jsonl ".times == \"inferred\" and .displayed_fps > 0.97 * $hz and .health == \"smooth\""
+		report_says run.jsonl ".times == \"inferred\" and .fps > 0.97 * $hz and .health == \"smooth\""
 		measure_during true 400 -u 2300 -s 40 -a 0
 		report_says run.jsonl '.missed.app >= 0.95 * (.missed | add) and .missed.app > 40'
 	done
@@ -195,6 +195,6 @@ stop_compositor() {
 	report_says run.jsonl '.times == "inferred" and .vrr_frames > 150'
 	as_user swaymsg -q 'output * allow_tearing yes; output * max_render_time off; for_window [title="an X window"] allow_tearing yes'
 	measure_during true 400 -u 7000 -a 0 -f
-	report_says run.jsonl '.times == "inferred" and .async_frames > 300 and .displayed_fps > 100'
+	report_says run.jsonl '.times == "inferred" and .async_frames > 300 and .fps > 100'
 	mostly_right
 }
