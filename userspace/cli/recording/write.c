@@ -96,6 +96,16 @@ static void write_value(struct buffer *out, const struct key *key, const void *m
 	}
 }
 
+static void write_name(struct buffer *out, const struct key *key)
+{
+	char *at = buffer_extend(out, key->name_length + strlen("\"\":"));
+
+	*at++ = '"';
+	at = mempcpy(at, key->name, key->name_length);
+	*at++ = '"';
+	*at = ':';
+}
+
 /* Also closes the object. */
 static void write_members(struct buffer *out, const struct key *keys, const void *object)
 {
@@ -107,9 +117,7 @@ static void write_members(struct buffer *out, const struct key *keys, const void
 		if ((key->flags & KEY_OPTIONAL) &&
 		    (unknown || (key->type == KEY_TEXT && !*(const char *)member)))
 			continue;
-		buffer_add(out, "\"");
-		buffer_add_bytes(out, key->name, key->name_length);
-		buffer_add(out, "\":");
+		write_name(out, key);
 		if (unknown)
 			buffer_add(out, "null");
 		else

@@ -20,12 +20,18 @@ void buffer_free(struct buffer *buffer);
 /* The text, with a NUL after it. It lasts until the buffer changes. */
 const char *buffer_string(struct buffer *buffer);
 
-static inline void buffer_add_bytes(struct buffer *buffer, const void *bytes, size_t size)
+/* Returns the @size new bytes, for the caller to fill. */
+static inline char *buffer_extend(struct buffer *buffer, size_t size)
 {
 	if (buffer->length + size >= buffer->capacity)
 		buffer_reserve(buffer, size);
-	memcpy(buffer->data + buffer->length, bytes, size);
 	buffer->length += size;
+	return buffer->data + buffer->length - size;
+}
+
+static inline void buffer_add_bytes(struct buffer *buffer, const void *bytes, size_t size)
+{
+	memcpy(buffer_extend(buffer, size), bytes, size);
 }
 
 static inline void buffer_add(struct buffer *buffer, const char *text)
