@@ -68,7 +68,8 @@ static void add_unmeasured(struct analysis *analysis, struct unmeasured unmeasur
 	int64_t end_ns = is_known(until_ns) ? until_ns : INT64_MAX;
 
 	if (end_ns < timeline->from_ns || unmeasured.from_ns > timeline->to_ns ||
-	    (unmeasured.reason != UNMEASURED_CARD && !selection_takes_windows(selection)))
+	    (unmeasured.reason != UNMEASURED_CARD && unmeasured.reason != UNMEASURED_SIZE &&
+	     !selection_takes_windows(selection)))
 		return;
 	/* How many of them were in the time asked for is not known. */
 	if (unmeasured.from_ns < timeline->from_ns || end_ns > timeline->to_ns)
@@ -252,6 +253,7 @@ const char *analysis_add(void *data, const struct event *event)
 		analysis->timeline.truncated = false;
 		analysis->end_ns = event->time_ns;
 		analysis->unseen = event->end.unseen;
+		memcpy(analysis->unseen_program, event->end.program, NAME_SIZE);
 		analysis->timeline.relay_killed = event->end.relay_killed > 0;
 		return NULL;
 	case EVENT_STOPPED:
@@ -296,6 +298,23 @@ bool analysis_is_about_windows(const struct analysis *analysis)
 	return analysis->timeline.header.command[0] && analysis->count &&
 	       subject_is_window(analysis->subjects[0]) &&
 	       !selection_names_displays(&analysis->timeline.scope.selection);
+}
+
+const char *analysis_program(const struct analysis *analysis)
+{
+	const char *name = analysis->unseen_program[0] ? analysis->unseen_program :
+							 analysis->timeline.header.command;
+	int64_t most = 0;
+
+	for (size_t i = 0; i < analysis->count; i++) {
+		const struct subject *subject = analysis->subjects[i];
+
+		if (subject->facts.process.comm[0] && subject_frame_count(subject) > most) {
+			most = subject_frame_count(subject);
+			name = subject->facts.process.comm;
+		}
+	}
+	return name;
 }
 
 static int busiest_of_each_process_first(const void *one, const void *other)

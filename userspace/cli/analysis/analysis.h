@@ -14,6 +14,8 @@ struct analysis {
 	int64_t end_ns;
 	/* 0, or an enum unseen. */
 	int64_t unseen;
+	/* The process that opened a window and was not seen to draw, if that is known. */
+	char unseen_program[NAME_SIZE];
 	struct lacks lacks;
 	/* Selected windows that closed with too few frames to judge, and were not kept. */
 	int64_t forgotten_windows, forgotten_frames;
@@ -43,5 +45,7 @@ void analysis_free(struct analysis *analysis);
 
 /* Whether the recording is of one program, so that its displays are only the background. */
 bool analysis_is_about_windows(const struct analysis *analysis);
+/* Once finished: the process of the busiest window, else the best name there is; or "". */
+const char *analysis_program(const struct analysis *analysis);
 
 #endif

@@ -271,7 +271,8 @@ static int finish(struct record *record, enum end_reason reason)
 
 	recorder_drain(recorder);
 	denied = watch_lost_access(recorder->watch);
-	written = recorder_close(recorder, (struct ending){ reason, command_status, 0, 0 });
+	written = recorder_close(recorder,
+				 (struct ending){ .reason = reason, .status = command_status });
 	sum_up_windows(&record->remarks);
 	if (written)
 		say_what_was_written(recorder, record->remarks.frames);

@@ -193,6 +193,7 @@ enum unmeasured_reason {
 	UNMEASURED_FILES,
 	UNMEASURED_X_OWNER,
 	UNMEASURED_X_BEHIND,
+	UNMEASURED_SIZE,
 	/* No line has this one: it follows from a card's removal. */
 	UNMEASURED_CARD,
 	UNMEASURED_REASON_COUNT
@@ -231,6 +232,8 @@ enum unseen {
 /* Of the recording, or of a card. */
 struct ending {
 	int64_t reason, status, unseen, relay_killed;
+	/* If no frame was seen: the process that opened a window all the same. */
+	char program[NAME_SIZE];
 };
 
 struct event {

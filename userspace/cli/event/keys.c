@@ -246,6 +246,7 @@ static const struct key end_keys[] = {
 	NAME("reason", end.reason, end_reason_names, UNREAD),
 	SHORT("status", end.status, UNREAD),
 	NAME("unseen", end.unseen, unseen_names, OR_ZERO, .flags = KEY_OPTIONAL),
+	TEXT("program", end.program, .flags = KEY_OPTIONAL),
 	BOOLEAN("relay_killed", end.relay_killed, OR_ZERO, .flags = KEY_OPTIONAL),
 	{},
 };

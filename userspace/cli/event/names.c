@@ -123,6 +123,7 @@ const struct name unmeasured_names[] = {
 	{ UNMEASURED_FILES, "file_limit" },
 	{ UNMEASURED_X_OWNER, "x_owner" },
 	{ UNMEASURED_X_BEHIND, "x_behind" },
+	{ UNMEASURED_SIZE, "size_limit" },
 	{ UNMEASURED_CARD, "card" },
 	{},
 };

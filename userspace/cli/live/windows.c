@@ -325,6 +325,8 @@ static bool read_sources(struct windows *windows)
 					windows->x_lost_ns, x->greeted_ns);
 		windows->x_lost_ns = 0;
 		busy |= source_read(x, &windows->reading);
+		if (x->journal->clients && !windows->reading.last_number)
+			x11_name_program(x, windows->x_program);
 		windows->x_windows = MAX(windows->x_windows, x->journal->clients);
 	}
 	return busy;

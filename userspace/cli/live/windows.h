@@ -34,6 +34,8 @@ struct windows {
 	int64_t x_lost_ns;
 	/* Of the command: its connections to the relay, and its X windows. */
 	uint32_t connections, x_windows;
+	/* The process of the newest of those windows. */
+	char x_program[NAME_SIZE];
 };
 
 void windows_open(struct windows *windows, const struct selection *selection,

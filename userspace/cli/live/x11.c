@@ -59,6 +59,20 @@ bool x11_had_windows(const struct source *x)
 	return false;
 }
 
+void x11_name_program(const struct source *x, char name[NAME_SIZE])
+{
+	struct description window;
+	uint32_t newest = 0;
+
+	for (int slot = 0; slot < JOURNAL_WINDOWS; slot++) {
+		if (journal_read_window(x->journal, slot, &window) && window.number > newest &&
+		    (window.flags & WINDOW_IS_OF_COMMAND) && window.comm[0]) {
+			newest = window.number;
+			text_copy(name, NAME_SIZE, window.comm);
+		}
+	}
+}
+
 const struct source *x11_twin_of(const struct source *source, const struct source *sources)
 {
 	const struct journal *own = source->journal;

@@ -18,5 +18,7 @@ const struct source *x11_twin_of(const struct source *source, const struct sourc
 /* Sets @surface->x_window, if only one fits. */
 bool x11_name_surface(struct followed *surface, const struct source *relay, const struct source *x);
 bool x11_is_named_in(const struct source *relay, uint32_t x_window);
+/* Copies the name of the process that opened the command's newest window, if any is known. */
+void x11_name_program(const struct source *x, char name[NAME_SIZE]);
 
 #endif

@@ -32,8 +32,7 @@ static void add_source(struct buffer *out, const char *letter, const struct anal
 	buffer_printf(out, "<small>%s", letter);
 	add_text(out, "<bdi>", name_of_file(analysis), "</bdi>");
 	if (timeline->header.command[0])
-		add_text(out, " · made by presentstat run -- <bdi>", timeline->header.command,
-			 "</bdi>");
+		add_text(out, " · a run of <bdi>", analysis_program(analysis), "</bdi>");
 	if (is_dated(timeline))
 		buffer_printf(
 			out, " · 0 s is %s",

@@ -26,6 +26,7 @@ static const char *const causes[UNMEASURED_REASON_COUNT] = {
 		"presentstat is in a pid namespace, and cannot tell whose an X11 window is unless it has _NET_WM_PID",
 	[UNMEASURED_X_BEHIND] =
 		"the X server, or the helper that listens to it, had fallen behind at the end",
+	[UNMEASURED_SIZE] = "the recording reached its limit on size, so its start was cut off",
 	[UNMEASURED_CARD] = "a card could not be read, as after a switch of user",
 };
 
@@ -41,7 +42,7 @@ struct sentence about_lack(const struct lacks *lacks, enum unmeasured_reason rea
 		say(&out, "%s%" PRId64 " frame%s not measured", lack->uncounted ? "At least " : "",
 		    lack->frames, lack->frames == 1 ? " was" : "s were");
 	else
-		say(&out, "Frames may be missing");
+		say(&out, "Frames %s missing", reason == UNMEASURED_SIZE ? "are" : "may be");
 	if (is_known(origin_ns) && lack->from_ns >= origin_ns && lack->until_ns > lack->from_ns)
 		say(&out, " between %.3f s and %.3f s",
 		    (double)(lack->from_ns - origin_ns) / NS_PER_S,

@@ -217,8 +217,7 @@ struct sentence about_unseen(const struct analysis *analysis)
 
 	if (analysis->unseen)
 		say(&out, "No frames seen in a window of %s: %s.",
-		    analysis->timeline.header.command[0] ? analysis->timeline.header.command :
-							   "the program",
+		    analysis_program(analysis)[0] ? analysis_program(analysis) : "the program",
 		    reasons[analysis->unseen]);
 	return out;
 }
