@@ -11,7 +11,7 @@ _presentstat_options() {
 	run) echo -o --output -f --force --fps --duration --fail-on ;;
 	list | stats) echo --card --crtc --json ;;
 	record) echo --card --crtc --process -o --output -f --force --duration --since ;;
-	top) echo --card --crtc --process --fps ;;
+	top) echo --card --crtc --process --fps --json ;;
 	report) echo --card --crtc --process --window --fps --from --to --fail-on --json ;;
 	export) echo --card --crtc --process --window --fps --from --to -o --output -f --force --format ;;
 	esac

@@ -21,11 +21,14 @@ On a terminal, _COMMAND_ defaults to *top*.
 
 # COMMANDS
 
-*run* [*-o* _FILE_] [*-f*] [*--fps* _RATE_] [*--duration* _T_] [*--fail-on* _HEALTH_] *--* _PROGRAM_...
+*run* [*-o* _FILE_] [*-f*] [*--fps* _RATE_] [*--duration* _T_] [*--fail-on* _HEALTH_] *--* [_NAME_=_VALUE_...] _PROGRAM_...
 	Run the program, and then say on standard error whether its windows
-	stuttered, and whose fault that was. *-o* also keeps a recording; if writing
-	it fails, the program runs on. SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1 and
-	SIGUSR2 are passed on to the program.
+	stuttered, and whose fault that was. The recording is kept (see *FILES*), or
+	written to _FILE_; *-o /dev/null* keeps none. If writing it fails, the program
+	runs on. SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1 and SIGUSR2 are passed on to
+	the program. If the program is a launcher, which ends before anything has drawn
+	but leaves processes, *run* gives those 5 s to open a window, and measures until
+	that closes.
 
 *list* [*--card* _N_] [*--crtc* _ID_] [*--json*]
 	List each CRTC with its driver, connector and mode.
@@ -39,14 +42,16 @@ On a terminal, _COMMAND_ defaults to *top*.
 	file is made private to its owner, because screen timing can betray typing.
 	If the recording fails, as on a full disk, the program is left running.
 
-*top* [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--fps* _RATE_]
+*top* [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--fps* _RATE_] [*--json*]
 	Say, live, whether the last ten seconds of each display and window stuttered.
-	*q* quits and *r* forgets the past; Up, Down, PgUp and PgDn scroll.
+	*q* quits and *r* forgets the past; Up, Down, PgUp and PgDn scroll. On a pipe
+	each update is one short line, and with *--json* it is one line that is shaped
+	like that of *report --json*.
 
-*report* [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--window* _N_] [*--fps* _RATE_] [*--from* _T_] [*--to* _T_] [*--fail-on* _HEALTH_] [*--json*] _FILE_ [_OTHER_FILE_]
+*report* [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--window* _N_] [*--fps* _RATE_] [*--from* _T_] [*--to* _T_] [*--fail-on* _HEALTH_] [*--json*] [_FILE_ [_OTHER_FILE_]]
 	Say whether a recording stutters and why, or which of two is better.
 
-*export* *-o* _OUT_ [*--format* _FORMAT_] [*-f*] [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--window* _N_] [*--fps* _RATE_] [*--from* _T_] [*--to* _T_] _FILE_ [_OTHER_FILE_]
+*export* *-o* _OUT_ [*--format* _FORMAT_] [*-f*] [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--window* _N_] [*--fps* _RATE_] [*--from* _T_] [*--to* _T_] [_FILE_ [_OTHER_FILE_]]
 	Convert a recording for a browser or another tool, or make a page that
 	compares two.
 
@@ -55,7 +60,9 @@ On a terminal, _COMMAND_ defaults to *top*.
 	remedy. It changes nothing and needs no root. The status is 0 if all is well.
 
 A file named *-* is standard input or output. *report* and *export* need no
-module, and read files that gzip, zstd or xz has compressed.
+module, and read files that gzip, zstd or xz has compressed. With no _FILE_, they
+take the recording that the last *run* kept, and say which that is; *--fail-on*
+needs a _FILE_.
 
 # OPTIONS
 
@@ -121,6 +128,13 @@ module, and read files that gzip, zstd or xz has compressed.
 *--version*
 	Show the version.
 
+# FILES
+
+_$XDG_STATE_HOME/presentstat/_, or else _~/.local/state/presentstat/_
+	The recordings that *run* keeps without *-o*: the last five with frames of the
+	program, and the last one with none. They are private and have no window titles.
+	One that reaches 100 MB loses its older half. They can be deleted at any time.
+
 # EXIT STATUS
 
 0 for success, 1 for an error, 2 for bad usage and 3 for *--fail-on*.
@@ -136,6 +150,14 @@ Say whether a video stutters, and whose fault that is:
 
 ```
 presentstat run -- mpv clip.mkv
+```
+
+For a game in Steam, set its launch options to the first line. Play, and then run
+the second:
+
+```
+presentstat run -- %command%
+presentstat report
 ```
 
 Fail a CI job if a game stutters in its first 30 seconds:

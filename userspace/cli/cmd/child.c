@@ -32,6 +32,9 @@
 #define WITNESS_STEP_MS 50
 
 static volatile sig_atomic_t stood_in_for, in_grace;
+/* The command has been waited for, so its pid may be another's. */
+static volatile sig_atomic_t was_reaped;
+static volatile sig_atomic_t told_to_end, under_nohup;
 /* We have stopped the command, so the next SIGCONT is passed on whatever the witness says. */
 static volatile sig_atomic_t owes_continue;
 /* SIGINT or SIGTERM, once somebody else has asked us to stop. */
@@ -164,12 +167,19 @@ static bool has_ended(void)
 {
 	siginfo_t ended = {};
 
-	return waitid(P_PID, stood_in_for, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid;
+	return was_reaped || waitid(P_PID, stood_in_for, &ended, WEXITED | WNOHANG | WNOWAIT) ||
+	       ended.si_pid;
 }
 
 static bool is_to_pass_on(int number, const siginfo_t *info)
 {
 	return !got_it_too(stood_in_for, number, info->si_pid) && info->si_pid != stood_in_for;
+}
+
+static void pass_on_once(int number, const siginfo_t *info)
+{
+	if (is_to_pass_on(number, info))
+		send_to(stood_in_for, number, info);
 }
 
 /* As an X server tells its parent that it is ready. To init, these two are orders. */
@@ -196,12 +206,13 @@ static void pass_on(int number, siginfo_t *info, void *context)
 	}
 	if ((number == SIGINT || number == SIGTERM) && info->si_pid != stood_in_for)
 		interruption = number;
+	told_to_end |= interruption || number == SIGQUIT || (number == SIGHUP && !under_nohup);
 	if ((number == SIGUSR1 || number == SIGUSR2) && info->si_pid == stood_in_for)
 		send_up(number, info);
-	else if (has_ended())
+	else if (!has_ended())
+		pass_on_once(number, info);
+	else if (number != SIGHUP || !under_nohup)
 		begin_grace();
-	else if (is_to_pass_on(number, info))
-		send_to(stood_in_for, number, info);
 	errno = error;
 }
 
@@ -300,6 +311,11 @@ bool child_take_stop(int64_t *from_ns, int64_t *to_ns)
 	return *to_ns - *from_ns >= LEAST_STOP_NS;
 }
 
+bool child_is_told_to_end(void)
+{
+	return told_to_end || in_grace;
+}
+
 void child_hold_signals(void)
 {
 	sigset_t signals;
@@ -314,6 +330,7 @@ void child_stand_in(struct child *child)
 	sigset_t signals;
 
 	stood_in_for = child->pid;
+	under_nohup = is_ignored(SIGHUP);
 	list_passed_on(&signals);
 	sigfillset(&action.sa_mask);
 	for (int number = 1; number < NSIG; number++) {
@@ -419,6 +436,7 @@ int child_start(struct child *child, char **command, bool stdout_to_stderr)
 	if (!error) {
 		/* Only now, so that it sees no signal that the command missed. */
 		witness_start();
+		child->entry = process_entry_of(child->pid);
 		return 0;
 	}
 	message("cannot run %s: %s", command[0], strerror(error));
@@ -447,6 +465,7 @@ void child_poll(struct child *child)
 			continue;
 		}
 		child->pid = 0;
+		was_reaped = true;
 		child->fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 		child->status = child->fatal_signal ? STATUS_SIGNAL_BASE + child->fatal_signal :
 						      WEXITSTATUS(status);
@@ -524,29 +543,33 @@ static void settle_status(struct child *child, const char *name)
 	child->status = child->orphan_crash ? STATUS_SIGNAL_BASE + child->orphan_crash : 0;
 }
 
-void child_dismiss(struct child *child, const char *name)
+void child_end_descendants(struct child *child)
 {
 	int64_t until_ns = presentstat_now_ns() + DISMISSAL_PATIENCE_S * NS_PER_S;
 	struct pollfd signals = { .fd = child->signal_fd, .events = POLLIN };
-	struct process_entry command;
+	const struct process_entry *command = &child->entry;
 	pid_t left;
 
-	child_poll(child);
-	if (!child->pid)
-		return;
-	child->orphan_crash = 0;
-	command = process_entry_of(child->pid);
 	/* A shell neither passes SIGTERM on, nor runs its trap, while it waits for a command. */
-	descendants_signal(&command, witness_pid, SIGTERM);
+	descendants_signal(command, witness_pid, SIGTERM);
 	/* One that is stopped would not act on it. */
-	left = descendants_signal(&command, witness_pid, SIGCONT);
+	left = descendants_signal(command, witness_pid, SIGCONT);
 	while (left && (child->pid || !interruption) && presentstat_now_ns() < until_ns) {
 		poll_until(&signals, 1, until_ns);
 		child_poll(child);
-		left = child->pid ?: descendants_signal(&command, witness_pid, 0);
+		left = child->pid ?: descendants_signal(command, witness_pid, 0);
 	}
 	/* SIGKILL could cost it data that it is saving. */
 	if (left)
 		message("pid %d has not ended after SIGTERM, and is left running", left);
+}
+
+void child_dismiss(struct child *child, const char *name)
+{
+	child_poll(child);
+	if (!child->pid)
+		return;
+	child->orphan_crash = 0;
+	child_end_descendants(child);
 	settle_status(child, name);
 }

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/process.h"
+
 struct child {
 	/* Readable when child_poll() has news. */
 	int signal_fd;
@@ -18,6 +20,8 @@ struct child {
 	bool shares_stops;
 	/* 0 if no command is running. */
 	pid_t pid;
+	/* The command as it was at its start. */
+	struct process_entry entry;
 	/* As a shell would give it, once the command has exited; else -1. */
 	int status;
 	/* The signal that ended the command, or 0. */
@@ -43,6 +47,9 @@ void child_stand_in(struct child *child);
 /* Whether a stand-in has been stopped, as by Ctrl-Z, since the last call. */
 bool child_take_stop(int64_t *from_ns, int64_t *to_ns);
 
+/* Whether a stand-in has got a signal after which it should wait for nothing but the command. */
+bool child_is_told_to_end(void);
+
 /* Updates @status and @stop_signal, without blocking but for @shares_stops. */
 void child_poll(struct child *child);
 
@@ -60,5 +67,7 @@ void child_stop(struct child *child);
  * waits a while for them. @status is then 0, unless one crashed or we were interrupted.
  */
 void child_dismiss(struct child *child, const char *name);
+/* Only the signal and the wait, which also reach what a command that has ended left running. */
+void child_end_descendants(struct child *child);
 
 #endif

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: MIT
 #include <dirent.h>
+#include <presentstat.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cli/cmd/descendants.h"
 #include "cli/util/buffer.h"
+#include "common/units.h"
 
 static struct process_entry *list_processes(size_t *count)
 {
@@ -67,6 +71,34 @@ pid_t descendants_signal(const struct process_entry *command, pid_t spared, int 
 	}
 	free(entries);
 	return first;
+}
+
+/* /proc counts the time in which the machine was suspended, and our clock does not. */
+static int64_t start_ns_of(const struct process_entry *process)
+{
+	struct timespec uptime;
+
+	clock_gettime(CLOCK_BOOTTIME, &uptime);
+	return process->start_ticks * (NS_PER_S / sysconf(_SC_CLK_TCK)) -
+	       (uptime.tv_sec * NS_PER_S + uptime.tv_nsec - presentstat_now_ns());
+}
+
+int64_t newest_orphan_ns(const struct process_entry *command)
+{
+	struct process_entry *entries;
+	int64_t newest_ns = -1;
+	size_t count = 0;
+
+	if (command->parent != getpid())
+		return -1;
+	entries = list_processes(&count);
+	for (const struct process_entry *entry = entries; entry < entries + count; entry++) {
+		if (entry->parent == command->parent && !entry->is_x11_helper &&
+		    process_is_older(command, entry))
+			newest_ns = MAX(newest_ns, MAX(start_ns_of(entry), 0));
+	}
+	free(entries);
+	return newest_ns;
 }
 
 bool is_descendant(pid_t pid)

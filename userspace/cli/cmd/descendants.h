@@ -3,6 +3,8 @@
 #ifndef CLI_CMD_DESCENDANTS_H
 #define CLI_CMD_DESCENDANTS_H
 
+#include <stdint.h>
+
 #include "common/process.h"
 
 /*
@@ -10,6 +12,12 @@
  * is a child of ours that did not. Returns the first of them that is still there, or 0.
  */
 pid_t descendants_signal(const struct process_entry *command, pid_t spared, int number);
+
+/*
+ * When the newest was started, of the processes that came to us from @command, which has ended.
+ * Returns -1 if there is none.
+ */
+int64_t newest_orphan_ns(const struct process_entry *command);
 
 bool is_descendant(pid_t pid);
 

@@ -21,6 +21,8 @@ struct request {
 	bool force;
 	/* Ends with NULL. */
 	char **inputs;
+	/* Its path is empty if a file was named. */
+	struct last_run last;
 };
 
 static const struct export_format *const formats[] = {
@@ -40,9 +42,10 @@ static const struct option options[] = {
 };
 
 static const char help[] =
-	"Usage: presentstat export -o OUT [OPTIONS] FILE [OTHER_FILE]\n"
+	"Usage: presentstat export -o OUT [OPTIONS] [FILE [OTHER_FILE]]\n"
 	"Convert the recording FILE (- is standard input) for a browser or another tool.\n"
-	"With two, make a page that compares them.\n\n"
+	"With two, make a page that compares them. With none, take the one that the last\n"
+	"'presentstat run' kept.\n\n"
 	"  -o, --output OUT   write to OUT; - is standard output\n"
 	"  --format FORMAT    html        a page with verdict and plots (OUT.html)\n"
 	"                     perfetto    Chrome trace JSON, for Perfetto (OUT.json)\n"
@@ -100,8 +103,6 @@ static void parse(int argc, char **argv, struct request *request)
 		exit_usage(argv[0],
 			   "export needs a --format, or an OUT that ends in .html, .json or .csv; "
 			   "the formats are " FORMAT_NAMES);
-	if (optind == argc)
-		exit_usage(argv[0], "export needs a recording to read");
 	if (optind + 1 + request->format->can_compare < argc)
 		exit_usage(argv[0],
 			   "unexpected argument '%s'; only html compares, and only two recordings",
@@ -171,6 +172,8 @@ static bool convert(struct export_job *job, const struct request *request)
 			  &listener))
 			return false;
 	}
+	if (request->last.file.path[0])
+		introduce_last_run(&request->last, job->analyses);
 	if (format->finish)
 		format->finish(job);
 	return !format->write_head || check_csv(job, format->name);
@@ -180,9 +183,15 @@ static int run_export(int argc, char **argv)
 {
 	struct export_job job = { .out = &job.output.text };
 	struct request request = {};
+	char *only_last[] = { request.last.file.path, NULL };
 	bool done;
 
 	parse(argc, argv, &request);
+	if (!request.inputs[0]) {
+		if (!find_last_run(&request.last))
+			return EXIT_FAILURE;
+		request.inputs = only_last;
+	}
 	job.format = request.format;
 	if (!output_open_draft(&job.output, request.output, request.force, request.inputs))
 		return EXIT_FAILURE;

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "cli/cmd/load.h"
 #include "cli/event/keys.h"
 #include "cli/live/join.h"
 #include "cli/recording/reader.h"
 #include "cli/util/duration.h"
+#include "cli/util/text.h"
 #include "cli/view/verdict.h"
 
 /* A recorder writes a window's frame within a few seconds of its commit's line. */
@@ -17,7 +21,7 @@ struct loader {
 	struct flips flips;
 };
 
-/* Version 0.1.0 put the scheduler's times only in the display's own lines. */
+/* A kept recording has the scheduler's times only in the display's own lines, as 0.1.0 did. */
 static const char *take_event(void *data, const struct event *event)
 {
 	struct loader *loader = data;
@@ -78,4 +82,40 @@ bool load(struct analysis *analysis, const char *path, const struct scope *scope
 		return false;
 	}
 	return true;
+}
+
+/* Whoever feeds us a recording, and forgets the -, must not take another's report for its own. */
+static void mention_standard_input(void)
+{
+	struct stat status;
+
+	if (!fstat(STDIN_FILENO, &status) && (S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode)))
+		remedy("Standard input was not read; for that, give - as the file.");
+}
+
+bool find_last_run(struct last_run *last)
+{
+	if (runs_find_last(last))
+		return true;
+	remedy("Name a recording, or make one with 'presentstat run -- COMMAND'.");
+	mention_standard_input();
+	return false;
+}
+
+void introduce_last_run(const struct last_run *last, const struct analysis *analysis)
+{
+	int64_t unix_ns = analysis->timeline.header.start_unix_ns;
+	char name[3 * NAME_SIZE], started[64] = "";
+	time_t seconds = unix_ns / NS_PER_S;
+	struct tm local;
+
+	if (is_known(unix_ns) && localtime_r(&seconds, &local))
+		strftime(started, sizeof(started), ", started %F %T", &local);
+	text_printable(name, sizeof(name), analysis_program(analysis));
+	message("this is the last run, of %s%s%s: %s", name[0] ? name : "a program", started,
+		last->goes_on ? " and still running" : "", last->file.path);
+	if (last->file.kind == RUN_WITHOUT_FRAMES && last->with_frames.path[0])
+		remedy("It has no frame of the program. The last run that has is %s",
+		       last->with_frames.path);
+	mention_standard_input();
 }

@@ -130,7 +130,8 @@ static enum end_reason reason_to_end(const struct recorder *recorder, int64_t no
 		return END_HISTORY;
 	if (recorder->child.stop_signal)
 		return END_SIGNAL;
-	if (recorder->child.status >= 0)
+	if (recorder->child.status >= 0 &&
+	    !(recorder->goes_on && recorder->goes_on(recorder->data, now_ns)))
 		return END_COMMAND;
 	return now_ns >= recorder->feed.end_ns ? END_DURATION : 0;
 }

@@ -21,6 +21,9 @@ struct recorder {
 	/* It gets each event, and @tick, if there is one, is called once a second. */
 	void (*take)(void *data, const struct event *event);
 	void (*tick)(void *data, int64_t elapsed_ns);
+	/* If there is one: once the command has ended, the loop goes on for as long as this holds.
+	 */
+	bool (*goes_on)(void *data, int64_t now_ns);
 	void *data;
 
 	/* @deadline_ns is INT64_MAX if there is no duration. */

@@ -24,8 +24,9 @@ struct request {
 };
 
 static const char help[] =
-	"Usage: presentstat report [OPTIONS] FILE [OTHER_FILE]\n"
-	"Say whether a recording stutters and why, or which of two is better.\n\n" SCOPE_HELP
+	"Usage: presentstat report [OPTIONS] [FILE [OTHER_FILE]]\n"
+	"Say whether a recording stutters and why, or which of two is better.\n"
+	"With no FILE, take the one that the last 'presentstat run' kept.\n\n" SCOPE_HELP
 	"  --fail-on HEALTH   exit with 3 if the last FILE is uneven, or stuttering,\n"
 	"                     or worse, or if nothing in it can be judged.\n"
 	"                     The value worse fails if OTHER_FILE is worse than FILE\n"
@@ -56,11 +57,14 @@ static void parse(int argc, char **argv, struct request *request)
 			option_scope(argv[0], option, &request->scope);
 		}
 	}
-	if (argc - optind < 1 || argc - optind > 2)
+	if (argc - optind > 2)
 		exit_usage(argv[0], "give one recording, or two to compare");
 	if (request->fail_on_worse && argc - optind != 2)
 		exit_usage(argv[0],
 			   "--fail-on worse needs two recordings: the old one, and the new");
+	/* A run that kept nothing would leave a gate to judge an older one. */
+	if (request->fail_on && optind == argc)
+		exit_usage(argv[0], "--fail-on needs a recording to be named");
 }
 
 static void print_text(struct analysis *analyses, int count)
@@ -71,6 +75,20 @@ static void print_text(struct analysis *analyses, int count)
 	page_free(&page);
 }
 
+static bool load_all(struct analysis *analyses, char **paths, const struct scope *scope)
+{
+	/* The analysis is named by its path. */
+	static struct last_run last;
+
+	if (paths[0])
+		return load(&analyses[0], paths[0], scope, NULL) &&
+		       (!paths[1] || load(&analyses[1], paths[1], scope, NULL));
+	if (!find_last_run(&last) || !load(&analyses[0], last.file.path, scope, NULL))
+		return false;
+	introduce_last_run(&last, &analyses[0]);
+	return true;
+}
+
 static int run_report(int argc, char **argv)
 {
 	struct analysis analyses[2] = {};
@@ -78,9 +96,8 @@ static int run_report(int argc, char **argv)
 	struct request request = {};
 
 	parse(argc, argv, &request);
-	count = argc - optind;
-	if (load(&analyses[0], argv[optind], &request.scope, NULL) &&
-	    (count == 1 || load(&analyses[1], argv[optind + 1], &request.scope, NULL))) {
+	count = MAX(argc - optind, 1);
+	if (load_all(analyses, argv + optind, &request.scope)) {
 		if (request.json)
 			print_json(count == 2 ? json_comparison(analyses) : json_report(analyses));
 		else

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: MIT
 /* presentstat run. Once the program has started, no failure of ours may touch it. */
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cli/cmd/commands.h"
+#include "cli/cmd/descendants.h"
 #include "cli/cmd/gate.h"
+#include "cli/cmd/keeper.h"
+#include "cli/cmd/launcher.h"
 #include "cli/cmd/recorder.h"
 #include "cli/cmd/relay.h"
 #include "cli/view/text.h"
@@ -20,10 +25,18 @@ struct run {
 	struct scope scope;
 	/* HEALTH_UNKNOWN if there is no gate. */
 	enum health fail_on;
+	/* The words of the form NAME=VALUE, which lead up to the command. */
+	char **assignments;
+	bool keeps;
 	struct recorder recorder;
+	struct keeper keeper;
+	struct launcher launcher;
 	struct own_relay relay;
 	struct analysis analysis;
 	bool refused;
+	/* Whether the program has drawn; and the last process whose flips were not its. */
+	bool drew;
+	int64_t stranger;
 };
 
 static const struct option options[] = {
@@ -37,15 +50,26 @@ static const struct option options[] = {
 };
 
 static const char help[] =
-	"Usage: presentstat run [OPTIONS] -- COMMAND...\n"
+	"Usage: presentstat run [OPTIONS] -- [NAME=VALUE...] COMMAND...\n"
 	"Run a program, and then say on standard error whether its windows stuttered, and\n"
-	"whose fault that was. The exit status is the program's.\n\n"
-	"  -o, --output FILE  also keep a recording in FILE; - is standard output\n"
+	"whose fault that was. The exit status is the program's. The recording is kept,\n"
+	"for 'presentstat report' and 'presentstat export'.\n\n"
+	"  -o, --output FILE  write the recording to FILE instead, with the windows'\n"
+	"                     titles; - is standard output, and /dev/null keeps none\n"
 	"  -f, --force        overwrite FILE if it exists\n" FPS_HELP
 	"  --duration T       measure for T, such as 30s, and then stop the program with\n"
 	"                     SIGTERM, which is no failure\n"
 	"  --fail-on HEALTH   unless the program failed, exit with 3 if it was uneven, or\n"
 	"                     stuttering, or worse, or if nothing could be judged\n" HELP_HELP;
+
+static bool is_assignment(const char *word)
+{
+	const char *end = word;
+
+	while (isalnum((unsigned char)*end) || *end == '_')
+		end++;
+	return *end == '=' && end > word && !isdigit((unsigned char)word[0]);
+}
 
 static void parse(int argc, char **argv, struct run *run)
 {
@@ -67,9 +91,29 @@ static void parse(int argc, char **argv, struct run *run)
 			option_scope(argv[0], option, &run->scope);
 		}
 	}
+	run->assignments = argv + optind;
+	while (optind < argc && is_assignment(argv[optind]))
+		optind++;
 	if (optind == argc)
 		exit_usage(argv[0], "run needs a program: presentstat run -- COMMAND");
 	run->recorder.command = argv + optind;
+	run->keeps = !run->recorder.path;
+	if (run->recorder.path && !strcmp(run->recorder.path, "/dev/null"))
+		run->recorder.path = NULL;
+}
+
+/* A program with no compositor draws by flips of its own. */
+static bool is_frame_of_program(struct run *run, const struct event *event)
+{
+	int64_t pid;
+
+	if (event->kind != EVENT_PRESENT)
+		return event->kind == EVENT_WINDOW_FRAME;
+	pid = event->present.process.pid;
+	if (pid == run->stranger || !present_is_frame(&event->present))
+		return false;
+	run->stranger = pid;
+	return pid == run->recorder.child.entry.pid || is_descendant((pid_t)pid);
 }
 
 static void take_event(void *data, const struct event *event)
@@ -80,12 +124,44 @@ static void take_event(void *data, const struct event *event)
 	if (refusal && !run->refused)
 		message("the report will lack some frames: %s", refusal);
 	run->refused |= !!refusal;
+	run->drew = run->drew || is_frame_of_program(run, event);
+	launcher_note(&run->launcher, event);
+	keeper_add(&run->keeper, event);
 }
 
 static void tick(void *data, int64_t elapsed_ns)
 {
+	struct run *run = data;
+
 	(void)elapsed_ns;
-	own_relay_check(&((struct run *)data)->relay);
+	own_relay_check(&run->relay);
+	keeper_flush(&run->keeper, run->drew);
+}
+
+static bool goes_on(void *data, int64_t now_ns)
+{
+	struct run *run = data;
+	const struct windows *windows = watch_windows(run->recorder.watch);
+	struct aftermath now = { .command = run->analysis.timeline.header.command,
+				 .now_ns = now_ns,
+				 .orphan_ns = UNKNOWN,
+				 .x_windows = windows->x_windows };
+
+	if (child_is_told_to_end() || (run->relay.lifeline < 0 && windows->x_display < 0))
+		return false;
+	/* Reading all of /proc is too dear beside a game. */
+	if (!launcher_has_window(&run->launcher))
+		now.orphan_ns = newest_orphan_ns(&run->recorder.child.entry);
+	return launcher_goes_on(&run->launcher, &now);
+}
+
+/* Into our own environment, since the relay and the X11 helper must go where the program does. */
+static void assign_variables(const struct run *run)
+{
+	/* The report's times of day stay ours. */
+	tzset();
+	for (char **word = run->assignments; word < run->recorder.command; word++)
+		putenv(*word);
 }
 
 /* Returns 0, or the exit status if the program cannot be started. */
@@ -95,6 +171,9 @@ static int start(struct run *run)
 	int status;
 
 	child_hold_signals();
+	if (run->keeps)
+		keeper_start(&run->keeper);
+	assign_variables(run);
 	wish.relay = own_relay_start(&run->relay);
 	/* So that a program that leaves its parent, as Wine's do, is still known for the command's.
 	 */
@@ -138,10 +217,16 @@ static void finish(struct run *run, enum end_reason reason)
 	recorder_drain(recorder);
 	ending.relay_killed = run->relay.was_killed;
 	ending.unseen = why_unseen(run, watch_windows(recorder->watch));
+	if (ending.unseen == UNSEEN_NO_PRESENT)
+		memcpy(ending.program, watch_windows(recorder->watch)->x_program, NAME_SIZE);
 	recorder_close(recorder, ending);
+	keeper_flush(&run->keeper, run->drew);
 	/* Only now, so that the way out is not measured. */
 	if (reason == END_DURATION) {
-		child_dismiss(&recorder->child, recorder->command[0]);
+		if (launcher_has_window(&run->launcher))
+			child_end_descendants(&recorder->child);
+		else
+			child_dismiss(&recorder->child, recorder->command[0]);
 		relay_stays = own_relay_let_go(&run->relay);
 	}
 
@@ -151,13 +236,16 @@ static void finish(struct run *run, enum end_reason reason)
 	if (relay_stays)
 		message("%s left a program running; 'presentstat top' shows its windows",
 			run->analysis.timeline.header.command);
+	keeper_finish(&run->keeper);
 }
 
 static int run_program(int argc, char **argv)
 {
-	struct run run = {
-		.recorder = { .stands_in = true, .take = take_event, .tick = tick, .data = &run }
-	};
+	struct run run = { .recorder = { .stands_in = true,
+					 .take = take_event,
+					 .tick = tick,
+					 .goes_on = goes_on,
+					 .data = &run } };
 	struct recorder *recorder = &run.recorder;
 	int status;
 

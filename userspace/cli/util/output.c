@@ -22,6 +22,10 @@
 /* Empty when there is no draft to remove. */
 static char draft_path[PATH_MAX];
 
+/* An older libarchive may refuse zstd's negative levels. */
+const struct compression quickest_zstd = { ".zst", ARCHIVE_FILTER_ZSTD,
+					   ARCHIVE_VERSION_NUMBER >= 3006002 ? "-1" : "1" };
+
 const struct compression *compression_of(const char *path)
 {
 	/* The quickest levels, since the recorder runs beside what it measures. */

@@ -30,6 +30,9 @@ struct output {
 	char *target;
 };
 
+/* For an output whose name ends in .zst, where time matters more than size. */
+extern const struct compression quickest_zstd;
+
 /* Returns NULL if @path is that of a plain file. */
 const struct compression *compression_of(const char *path);
 

@@ -62,7 +62,7 @@ fails() {
 	fails 2 "needs a --format" -o out in
 	fails 2 "not 'pdf'" --format pdf -o out in
 	fails 2 "-o OUT" --format html in
-	fails 2 "needs a recording" --format html -o out
+	XDG_STATE_HOME=$PWD fails 1 "no run is kept" --format html -o out
 	fails 2 "unexpected argument 'more'" --format perfetto -o out in more
 	[ "$(presentstat export --help | wc -L)" -le 80 ]
 	for option in $(presentstat export --help | grep -oE -- '--[a-z]+'); do

@@ -129,7 +129,7 @@ gives() {
 }
 
 @test "bad usage and a missing CRTC are refused" {
-	run -2 presentstat report
+	run -2 presentstat report "$healthy" "$healthy" "$healthy"
 	run -2 presentstat report --fps 0 "$healthy"
 	run -2 presentstat report --fps nan "$healthy"
 	run -1 presentstat report --crtc 7 "$healthy"

@@ -4,45 +4,8 @@
 # shellcheck disable=SC2016 # the variables of inner shells
 
 bats_require_minimum_version 1.5.0
-# shellcheck source=userspace/tests/relay/common.bash
-. userspace/tests/relay/common.bash
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-	unset DISPLAY WAYLAND_SOCKET
-	XDG_RUNTIME_DIR=$(mktemp -d)
-	export XDG_RUNTIME_DIR WAYLAND_DISPLAY=scripted
-	compositor='' stray=''
-}
-
-teardown() {
-	[ -z "$stray" ] || kill -KILL "$stray" 2>/dev/null || true
-	[ -z "$compositor" ] || kill "$compositor"
-	# Whatever happened, the relay goes and leaves nothing behind.
-	await no_relay
-	rm -r "$XDG_RUNTIME_DIR"
-}
-
-relay_pid() {
-	pgrep -f "^presentstat-relay $XDG_RUNTIME_DIR "
-}
-
-no_relay() {
-	! { compgen -G "$XDG_RUNTIME_DIR/presentstat-*" || compgen -G "$XDG_RUNTIME_DIR/wayland-*"; } >/dev/null
-}
-
-start_compositor() {
-	compositor scripted "${1:-wlroots}" >truth 3>&- &
-	compositor=$!
-	await test -S "$XDG_RUNTIME_DIR/scripted"
-}
-
-# start_run ARGUMENT...: returns once a window has had 60 frames; the program writes to "said".
-start_run() {
-	presentstat run "$@" >said 2>report 3>&- &
-	runner=$!
-	await grep -q ready said
-}
+# shellcheck source=userspace/tests/relay/scripted.bash
+. userspace/tests/relay/scripted.bash
 
 # start_listener SUBCOMMAND...: in a group of its own, around a program that says which signals it gets.
 start_listener() {
@@ -666,7 +629,7 @@ after_duration() {
 	[ "$(after_duration idle)" = 0 ]
 	for code in 0 143; do
 		[ "$(after_duration "trap 'exit $code' TERM; idle")" = 0 ]
-		run -1 grep '^presentstat:' report
+		run -1 grep SIGTERM report
 	done
 	for code in 4 255; do
 		[ "$(after_duration "trap 'exit $code' TERM; idle")" = 0 ]
