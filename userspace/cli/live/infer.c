@@ -86,17 +86,17 @@ static bool is_near(const struct flip *flip, int64_t time_ns)
 
 /* Xwayland passes what was drawn on to the compositor only while no callback is due. */
 static void pass_other(const struct evidence *evidence, const struct flip_list *list,
-		       const struct entry *entry, int64_t drawn_ns, struct trail *trail)
+		       const struct entry *entry, int64_t drawn_ns, struct passage *last)
 {
-	int64_t passed_ns = MAX(drawn_ns, trail->callback_ns);
+	int64_t passed_ns = MAX(drawn_ns, last->callback_ns);
 	const struct flip *flip;
 
-	if (drawn_ns <= trail->passed_ns || passed_ns >= entry->copied_ns)
+	if (drawn_ns <= last->passed_ns || passed_ns >= entry->copied_ns)
 		return;
-	flip = first_after(evidence, list, MAX(passed_ns, trail->display_ns), passed_ns);
+	flip = first_after(evidence, list,
+			   MAX(passed_ns, last->was_called_back ? 0 : last->display_ns), passed_ns);
 	if (is_near(flip, passed_ns))
-		*trail = (struct trail){ list->id, flip->display_ns, passed_ns, flip->submit_ns,
-					 false,	   trail->told_ns };
+		*last = (struct passage){ passed_ns, flip->submit_ns, flip->display_ns, false };
 }
 
 /* Where a frame goes, unless the next replaces it. */
@@ -104,15 +104,15 @@ struct way {
 	/* The commit of its clue, and the one that shows it. Either may be NULL. */
 	const struct flip *own, *flip;
 	/* Just before the frame, and with it. */
-	struct trail before, after;
+	struct passage before, after;
 };
 
 static struct way way_of(const struct evidence *evidence, const struct flip_list *list,
-			 const struct entry *entry, const struct trail *trail)
+			 const struct entry *entry, const struct passage *last)
 {
 	const struct flip *own = flip_of_clue(evidence, list, entry), *flip = own;
 	bool called_back = entry->flags & ENTRY_CALLED_BACK, is_taken, is_held;
-	struct trail before = *trail;
+	struct passage before = *last;
 	int64_t callback_ns;
 
 	for (int i = 0; i < JOURNAL_OTHERS && entry->copied_ns; i++)
@@ -130,12 +130,11 @@ static struct way way_of(const struct evidence *evidence, const struct flip_list
 	return (struct way){ own,
 			     flip,
 			     before,
-			     { list->id, flip->display_ns,
-			       is_held		? callback_ns :
+			     { is_held		? callback_ns :
 			       entry->copied_ns ?:
 						  entry->commit_ns,
-			       is_held ? flip->submit_ns : callback_ns, called_back && !is_held,
-			       trail->told_ns } };
+			       is_held ? flip->submit_ns : callback_ns, flip->display_ns,
+			       called_back && !is_held } };
 }
 
 /* X servers, and mutter, call the kernel's HDMI-A-1 HDMI-1. */
@@ -155,13 +154,15 @@ static bool is_named(const struct flip_list *list, const struct entry *entry)
 static int rank_of(const struct evidence *evidence, const struct flip_list *list,
 		   const struct entry *entry, const struct trail *trail)
 {
+	bool has_moved = memcmp(trail->output, entry->output, sizeof(entry->output)) != 0;
+
 	if (!is_flipper(evidence, list->framer))
 		return 0;
 	if (is_named(list, entry))
 		return 16;
 	return 1 + 8 * (llabs(list->period_ns - entry->period_ns) < list->period_ns / ALIKE_PARTS) +
 	       4 * is_near(flip_of_clue(evidence, list, entry), entry->clue_ns) +
-	       2 * same_subject(&list->id, &trail->display);
+	       2 * (same_subject(&list->id, &trail->display) != has_moved);
 }
 
 /* Returns NULL if there is none, or if two are as likely. */
@@ -218,7 +219,7 @@ static enum inference settle_without_flip(const struct evidence *evidence,
 					  const struct entry *entry, const struct trail *trail,
 					  struct present *frame)
 {
-	if (!trail->display_ns || entry->kind != ENTRY_SHOWN ||
+	if (!trail->last.display_ns || entry->kind != ENTRY_SHOWN ||
 	    !(entry->copied_ns || (entry->flags & (ENTRY_CALLED_BACK | ENTRY_TAKES_TURNS))))
 		return NOT_INFERRED;
 	if (evidence->next && evidence->until_ns != INT64_MAX)
@@ -239,20 +240,22 @@ enum inference infer_frame(const struct evidence *evidence, const struct entry *
 		return NOT_YET_INFERRED;
 	if (!list || falls_in_gap(list, entry->clue_ns))
 		return NOT_INFERRED;
-	way = way_of(evidence, list, entry, trail);
+	way = way_of(evidence, list, entry, &trail->last);
 	if (waited_ns < PATIENCE_NS && (!way.flip || way.flip->display_ns > evidence->until_ns ||
 					(entry->kind == ENTRY_DISCARDED && !next)))
 		return NOT_YET_INFERRED;
 	if (!way.flip || way.flip->submit_ns - entry->clue_ns > PATIENCE_NS)
 		return settle_without_flip(evidence, entry, trail, frame);
 	if (is_replaced(evidence, list, &way)) {
-		*trail = way.before;
+		trail->last = way.before;
 		return settle(frame, PRESENTSTAT_OUTCOME_SUPERSEDED);
 	}
 	if (way.flip->display_ns <= way.before.display_ns || turn_never_came(&way, next))
 		return settle(frame, PRESENTSTAT_OUTCOME_UNOBSERVED);
 	join_to(frame, list, way.flip);
 	frame->route.inferred = true;
-	*trail = way.after;
+	trail->last = way.after;
+	trail->display = list->id;
+	memcpy(trail->output, entry->output, sizeof(trail->output));
 	return settle(frame, PRESENTSTAT_OUTCOME_SHOWN);
 }

@@ -6,15 +6,20 @@
 #include "cli/live/flips.h"
 #include "helpers/journal/journal.h"
 
-/* Of a window's shown frames. Zeroed, there were none. */
-struct trail {
-	/* The last commit that was inferred. */
-	struct subject_id display;
-	int64_t display_ns;
-	/* When Xwayland passed that frame on, and when it was called back for it. */
-	int64_t passed_ns, callback_ns;
+/* Of what Xwayland last passed on to the compositor. */
+struct passage {
+	/* When it did so, when it was called back, and when that was displayed. */
+	int64_t passed_ns, callback_ns, display_ns;
 	/* Otherwise the second is only its commit's submit. */
 	bool was_called_back;
+};
+
+/* Of a window's shown frames. Zeroed, there were none. */
+struct trail {
+	/* Of the last that was inferred: the display, and the X server's name for it. */
+	struct subject_id display;
+	char output[JOURNAL_OUTPUT_SIZE];
+	struct passage last;
 	/* The last time that was taken as it was told. */
 	int64_t told_ns;
 };

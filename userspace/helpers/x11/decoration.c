@@ -18,6 +18,15 @@ void decoration_note(struct decoration *decoration, int64_t drawn_ns)
 	*last = drawn_ns;
 }
 
+void decoration_move(struct decoration *decoration, const xcb_configure_notify_event_t *event)
+{
+	const xcb_rectangle_t place = { event->x, event->y, event->width, event->height };
+
+	if (memcmp(&place, &decoration->place, sizeof(place)) != 0)
+		decoration_note(decoration, presentstat_now_ns());
+	decoration->place = place;
+}
+
 void decoration_watch(struct decoration *decoration, xcb_connection_t *x, xcb_window_t outer,
 		      xcb_window_t content)
 {

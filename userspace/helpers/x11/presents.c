@@ -209,19 +209,21 @@ static bool is_unsynced(const struct presents *presents, const struct open_frame
 }
 
 /* To a program that waits for it, the last frame's completion is what a frame callback is. */
-static void note_what_program_waited_for(const struct presents *presents, struct open_frame *frame)
+static void note_what_program_waited_for(struct presents *presents, struct open_frame *frame)
 {
 	const struct request *request = &frame->request;
 	const struct completion *before =
 		presents->last.msc == frame->completion.msc ? &presents->earlier : &presents->last;
 	uint64_t deferred = request->target_msc - before->msc - 1;
+	bool was_queued = presents->last_was_queued;
 	struct entry *entry = &frame->entry;
 
 	if (!request->stamp_ns || !presents->last_was_synced)
 		return;
 	if (deferred <= MOST_DEFERRED)
 		entry->deferred = deferred;
-	if (presents->last_taken.ust_ns >= request->stamp_ns + NS_PER_MS)
+	presents->last_was_queued = presents->last_taken.ust_ns >= request->stamp_ns + NS_PER_MS;
+	if (was_queued || presents->last_was_queued)
 		return;
 	entry->asked_ns = presents->last_commit_ns;
 	entry->callback_ns = presents->last_taken.ust_ns;

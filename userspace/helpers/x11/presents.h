@@ -50,7 +50,8 @@ struct presents {
 	/* That frame's request, and the last count before its own that had a frame. */
 	int64_t last_commit_ns;
 	struct completion earlier;
-	bool last_was_synced, timed_out;
+	/* It was queued if it came before the one before it was complete. */
+	bool last_was_synced, last_was_queued, timed_out;
 	/* Its counts have not all been those of the server's own 60 Hz timer. */
 	bool has_real_counts;
 	/* Since when a frame has waited, with none answered; or 0. */

@@ -261,10 +261,13 @@ static void forget(struct tree *tree, xcb_window_t id)
 	free(window);
 }
 
-static void resize(struct tree *tree, const struct window *window)
+static void configure(struct tree *tree, struct window *window,
+		      const xcb_configure_notify_event_t *event)
 {
 	struct description description;
 
+	if (window)
+		decoration_move(&window->decoration, event);
 	if (!window || window->surface_slot < 0)
 		return;
 	description = tree->journal->windows[window->surface_slot].description;
@@ -294,7 +297,7 @@ void tree_handle(struct tree *tree, const xcb_generic_event_t *event)
 	case XCB_UNMAP_NOTIFY:
 		return set_mapped(tree, window, false, 0);
 	case XCB_CONFIGURE_NOTIFY:
-		return resize(tree, window);
+		return configure(tree, window, (const void *)event);
 	case XCB_GE_GENERIC:
 		return;
 	}

@@ -64,7 +64,9 @@ measure_during() {
 	} <said
 	wait $!
 	kill "$glass"
-	jq -c --slurpfile truth truth --arg run "${*:2}" 'select(.type == "window_frame") | .id as $id
+	# The window before may still have been on the screen.
+	jq -sc 'if .[0].id > .[1].id then .[1:][] else .[] end' truth >own-truth
+	jq -c --slurpfile truth own-truth --arg run "${*:2}" 'select(.type == "window_frame") | .id as $id
 		| (first($truth[] | select(.id == $id)).display_ns // null) as $true
 		| select(.display_ns or $true) | {$run, id, off: (if .display_ns and $true then .display_ns - $true else .outcome end)}' \
 		run.jsonl >>scores
@@ -100,7 +102,7 @@ stop_compositor() {
 @test "1,000 healthy frames are nobody's fault, and have the refreshes that showed them" {
 	measure_during true 1010 -u 2600
 	mostly_right
-	report_says run.jsonl '.protocol == "x11" and .times == "inferred" and .frames >= 1000
+	report_says run.jsonl '.protocol == "x11" and .inferred_frames >= 1000
 		and .latency_ms.p50 > 0 and (.notes[0] | test("inferred"))'
 	if [ "$share" = 1 ]; then
 		report_says run.jsonl '.health == "smooth" and .cadence_breaks == 0 and (.missed | add) == 0'
