@@ -44,8 +44,8 @@ On a terminal, _COMMAND_ defaults to *top*.
 
 *top* [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--fps* _RATE_] [*--json*]
 	Say, live, whether the last ten seconds of each display and window stuttered.
-	*q* quits and *r* forgets the past; Up, Down, PgUp and PgDn scroll. On a pipe
-	each update is one short line, and with *--json* it is one line that is shaped
+	*q* quits, *r* forgets the past and *a* shows all that did not fit; Up, Down,
+	PgUp and PgDn scroll. On a pipe each update is one short line, and with *--json* it is one line that is shaped
 	like that of *report --json*.
 
 *report* [*--card* _N_] [*--crtc* _ID_] [*--process* _NAME_] [*--window* _N_] [*--fps* _RATE_] [*--from* _T_] [*--to* _T_] [*--fail-on* _HEALTH_] [*--json*] [_FILE_ [_OTHER_FILE_]]

@@ -7,6 +7,7 @@
 #include "cli/util/duration.h"
 #include "cli/util/text.h"
 #include "cli/view/glance.h"
+#include "cli/view/why.h"
 
 /* The arguments of "%.*f": 59.9 and 144. */
 #define RATE(fps) ((fps) < 99.95), (fps)
@@ -39,14 +40,6 @@ static void say_latency(const struct summary *summary, struct sentence *out)
 }
 
 /* There is no room for "this or that", so a link that may stand for another is not named. */
-static bool is_beyond_doubt(enum link link, const struct frame *worst)
-{
-	if (link == LINK_COMPOSITOR)
-		return !worst->hidden_fence && present_is_joined(&worst->present);
-	return link != LINK_DRIVER ||
-	       !(worst->hidden_fence || (worst->present.flags & FRAME_FLIP_FENCED));
-}
-
 static void say_who_was_late(const struct motion *motion, struct sentence *out)
 {
 	const struct charges *charges = &motion->charges;
@@ -55,7 +48,7 @@ static void say_who_was_late(const struct motion *motion, struct sentence *out)
 	for (enum link link = 0; link < LINK_COUNT; link++)
 		lost_ns += charges->ns[link];
 	for (enum link link = 0; link < LINK_COUNT; link++) {
-		if (2 * charges->ns[link] > lost_ns && is_beyond_doubt(link, &charges->worst[link]))
+		if (2 * charges->ns[link] > lost_ns && !either_of_link(link, &charges->worst[link]))
 			say(out, ", %s", links[link].legend);
 	}
 }

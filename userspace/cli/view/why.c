@@ -15,19 +15,24 @@ struct why {
 };
 
 /* Whoever held @frame, as far as the links can be told apart. */
-static const char *name_of_link(enum link link, const struct frame *frame)
+const char *either_of_link(enum link link, const struct frame *frame)
 {
 	const struct present *present = &frame->present;
 
-	if (links[link].is_program && present->process.comm[0])
-		return present->process.comm;
 	if (link == LINK_COMPOSITOR && frame->hidden_fence)
 		return "The GPU or the compositor";
 	if (link == LINK_COMPOSITOR && !present_is_joined(present))
 		return "The compositor, or the display under it,";
 	if (link == LINK_DRIVER && (frame->hidden_fence || (present->flags & FRAME_FLIP_FENCED)))
 		return "The GPU or the display driver";
-	return links[link].name;
+	return NULL;
+}
+
+static const char *name_of_link(enum link link, const struct frame *frame)
+{
+	if (links[link].is_program && frame->present.process.comm[0])
+		return frame->present.process.comm;
+	return either_of_link(link, frame) ?: links[link].name;
 }
 
 /* Returns false if the scheduler's times are unknown, or do not cover the delay. */

@@ -7,5 +7,7 @@
 
 /* Either may stay empty. */
 void say_why(const struct summary *summary, struct sentence *cause, struct sentence *advice);
+/* If in that frame the link may stand for another, words for both; or else NULL. */
+const char *either_of_link(enum link link, const struct frame *frame);
 
 #endif
