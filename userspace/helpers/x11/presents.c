@@ -23,10 +23,13 @@
 struct open_frame {
 	enum {
 		AWAITS_COMPLETION,
+		/* A later one has completed. If it was skipped for that one, its own turn is next.
+		 */
+		PASSED_OVER,
 		/* It is unsynced, and only the next completion tells when the count went up. */
 		AWAITS_NEXT,
 		SETTLED,
-		/* The server refused it, or will complete it out of turn. */
+		/* The server refused it, or will complete it much later. */
 		DROPPED
 	} state;
 	/* Its stamp is 0 if it was not heard. */
@@ -98,10 +101,13 @@ static size_t find_awaiting(const struct presents *presents, const uint32_t *ser
 {
 	size_t place = presents->first;
 
-	while (place < presents->end &&
-	       (presents->frames[place].state != AWAITS_COMPLETION ||
-		(serial && presents->frames[place].request.serial != *serial)))
-		place++;
+	for (; place < presents->end; place++) {
+		const struct open_frame *frame = &presents->frames[place];
+
+		if (serial ? frame->state <= PASSED_OVER && frame->request.serial == *serial :
+			     frame->state == AWAITS_COMPLETION)
+			break;
+	}
 	return place;
 }
 
@@ -292,6 +298,9 @@ static void take(struct presents *presents, struct open_frame *frame)
 		if (each->state == AWAITS_NEXT)
 			settle_unsynced(presents, each, frame);
 		else if (each->state == AWAITS_COMPLETION)
+			each->state = PASSED_OVER;
+		else if (each->state == PASSED_OVER &&
+			 frame->completion.msc != presents->last_taken.msc)
 			each->state = DROPPED;
 	}
 	presents->last_taken = frame->completion;
@@ -328,6 +337,8 @@ void presents_rest(struct presents *presents)
 	for (size_t place = presents->first; place < presents->end; place++) {
 		if (presents->frames[place].state == AWAITS_NEXT)
 			settle_unsynced(presents, &presents->frames[place], NULL);
+		else if (presents->frames[place].state == PASSED_OVER)
+			presents->frames[place].state = DROPPED;
 	}
 	give_settled(presents);
 }

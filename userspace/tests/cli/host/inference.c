@@ -195,6 +195,19 @@ two_copies_in_one_refresh_take_turns_and_a_third_replaces_the_second(UNUSED void
 	expect("10 discarded 20");
 }
 
+static void a_skipped_frame_keeps_its_place_and_a_refused_one_has_none(UNUSED void **state)
+{
+	flip_each(10000, 30000);
+	ask(1, 1000, 0, 1);
+	ask(2, 2000, 0, 1);
+	complete(2, FLIP, 1, 6100);
+	complete(1, XCB_PRESENT_COMPLETE_MODE_SKIP, 1, 6100);
+	ask(3, 7000, 0, 3);
+	show(4, FLIP, 8000, 16100);
+	show(5, FLIP, 18000, 26100);
+	expect("discarded 10 20 30");
+}
+
 static void a_decoration_holds_copies_back_until_the_program_rests(UNUSED void **state)
 {
 	flip_each(10000, 40000);
@@ -349,6 +362,7 @@ int main(void)
 		TEST(a_compositor_may_call_back_before_its_last_flip_is_scanned_out),
 		TEST(of_unsynced_flips_the_newest_is_shown),
 		TEST(two_copies_in_one_refresh_take_turns_and_a_third_replaces_the_second),
+		TEST(a_skipped_frame_keeps_its_place_and_a_refused_one_has_none),
 		TEST(a_decoration_holds_copies_back_until_the_program_rests),
 		TEST(two_callbacks_before_one_flip_are_a_discard_unless_pictures_queue),
 		TEST(a_torn_flip_may_be_displayed_before_its_callback),

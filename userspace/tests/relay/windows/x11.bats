@@ -13,6 +13,9 @@
 share=1 right=99
 [[ $DESKTOP != @(kwin|mutter) ]] || share=0.75
 [ "$DESKTOP" != mutter ] || right=90
+# With no GPU, Xwayland 22 completes frames by a 60 Hz timer, which drifts against the display.
+has_timer=$(Xwayland -version 2>&1 | grep 'Version 22\.' || true)
+[ -z "$has_timer" ] || right=95
 
 setup_file() {
 	# The test driver has two displays, and can tear.
@@ -80,9 +83,8 @@ mostly_right() {
 		else "\($score): \($wrong | group_by(.run) | map([length, .[:4]]))\n" | halt_error end' scores >&3
 }
 
-# Xwayland 22 with no GPU completes frames by a 60 Hz timer, not when the compositor calls back.
 needs_callbacks() {
-	[[ $(Xwayland -version 2>&1) != *'Version 22.'* ]] || skip "this Xwayland counts by a timer"
+	[ -z "$has_timer" ] || skip "this Xwayland counts by a timer"
 }
 
 needs_sway() {
@@ -104,7 +106,7 @@ stop_compositor() {
 	mostly_right
 	report_says run.jsonl '.protocol == "x11" and .inferred_frames >= 1000
 		and .latency_ms.p50 > 0 and (.notes[0] | test("inferred"))'
-	if [ "$share" = 1 ]; then
+	if [ "$share" = 1 ] && [ -z "$has_timer" ]; then
 		report_says run.jsonl '.health == "smooth" and .cadence_breaks == 0 and (.missed | add) == 0'
 	else
 		report_says run.jsonl '(.missed | add) == .missed.compositor and .missed.compositor < 10' --from 3s
@@ -172,7 +174,7 @@ stop_compositor() {
 	move() { as_user swaymsg -q '[title="an X window"] move container to output right'; }
 	measure_during move 400 -u 2900
 	[ "$(jq 'select(.type == "window_frame").crtc // empty' run.jsonl | uniq | wc -l)" = 2 ]
-	mostly_right 98
+	mostly_right $((right - 1))
 }
 
 @test "frames have their refreshes at 144 and 240 Hz" {
