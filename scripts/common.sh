@@ -72,6 +72,14 @@ apt_mirror() {
 	{ apt-get indextargets --format '$(REPO_URI)' "Label: $1" 2>/dev/null || true; } | sed -n 1p
 }
 
+# apt_with_state DIRECTORY TOOL ARGUMENT...: by the sources.list there. It needs no root, and can
+# add a suite without touching the machine's own.
+apt_with_state() {
+	"$2" -o Dir::State::Lists="$1/lists" -o Dir::Cache="$1/cache" \
+		-o Dir::Etc::SourceList="$1/sources.list" -o Dir::Etc::SourceParts=- \
+		-o APT::Sandbox::User="$(id -un)" -o Acquire::Languages=none -o Acquire::Retries=3 "${@:3}"
+}
+
 # Kbuild splits a path at these characters or expands them, and QEMU's options end at a comma.
 is_plain_path() { [[ $1 != *[[:space:]:,\;=%\#\$\&\|\<\>\(\)\[\]\*\?\'\"\`\\]* ]]; }
 

@@ -73,7 +73,7 @@ packages_of_debian() {
 		test xvfb sway seatd xwayland mesa-utils-bin libgl1-mesa-dri vulkan-tools mesa-vulkan-drivers
 		test mangohud
 		wine wine wine64 gcc-mingw-w64-x86-64-win32 xserver-xorg-core
-		desktops kwin-wayland mutter dbus-daemon
+		desktops kwin-wayland mutter dbus-daemon flatpak x11-utils
 		peers waypipe mangohud
 		baseline git libyajl-dev
 		deb build-essential debhelper

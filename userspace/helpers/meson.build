@@ -9,9 +9,9 @@ foreach name, dirs : {'HELPERS': [helper_dir, bindir], 'BINDIR': [bindir, helper
   way = run_command('realpath', '-ms', dirs[0], '--relative-to', dirs[1], check: true)
   places += ['-D@0@="@1@"'.format(name, dirs[0]), '-DWAY_TO_@0@="@1@"'.format(name, way.stdout().strip())]
 endforeach
+journal_sources = files('journal/greeting.c', 'journal/journal.c', 'relay/listener.c')
 journal = declare_dependency(
-  link_with: static_library('journal', 'journal/greeting.c', 'journal/journal.c', 'start.c',
-    'relay/listener.c',
+  link_with: static_library('journal', journal_sources, 'start.c',
     c_args: places,
     include_directories: userspace_includes),
   include_directories: userspace_includes,
@@ -29,6 +29,7 @@ wayland_sources = helper_clock + files(
   'relay/link.c',
   'relay/probe.c',
   'relay/requests.c',
+  'relay/sandbox.c',
   'relay/surface.c',
 )
 relay_sources = wayland_sources + files('relay/door.c', 'relay/heirs.c', 'relay/main.c',

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "helpers/relay/listener.h"
 #include "helpers/start.h"
 
 static const char *runtime_directory(void)
@@ -19,9 +20,22 @@ static const char *runtime_directory(void)
 	return directory && directory[0] == '/' ? directory : NULL;
 }
 
+static const char *value_of(const char *variable)
+{
+	return getenv(variable) ?: "";
+}
+
+/* In Steam's container, any WAYLAND_DISPLAY switches gamescope's layer off, so it stays unset. */
+static const char *display_variable(void)
+{
+	bool only_gamescope = !value_of("WAYLAND_DISPLAY")[0] && value_of(GAMESCOPE_VARIABLE)[0];
+
+	return only_gamescope ? GAMESCOPE_VARIABLE : "WAYLAND_DISPLAY";
+}
+
 static bool find_compositor(struct sockaddr_un *address)
 {
-	const char *name = getenv("WAYLAND_DISPLAY");
+	const char *name = getenv(display_variable());
 	struct stat status;
 
 	/* Setting it would turn some programs from X11 to Wayland. */
@@ -54,12 +68,12 @@ pid_t compositor_pid(void)
 {
 	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 	struct sockaddr_un address;
-	struct ucred peer = {};
+	pid_t pid = 0;
 
 	if (find_compositor(&address) && !connect(fd, (void *)&address, sizeof(address)))
-		getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) });
+		pid = peer_pid(fd);
 	close(fd);
-	return peer.pid;
+	return pid;
 }
 
 /* The first process ends once the relay has greeted, so that nobody has the relay for a child. */
@@ -95,7 +109,7 @@ static const char *door_directory(const struct sockaddr_un *compositor)
 
 	beside = *compositor;
 	dirname(beside.sun_path);
-	if ((getenv("WAYLAND_DISPLAY") ?: "")[0] == '/' && !stat(compositor->sun_path, &status) &&
+	if (value_of(display_variable())[0] == '/' && !stat(compositor->sun_path, &status) &&
 	    (status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH))) &&
 	    !access(beside.sun_path, W_OK) &&
 	    socket_address(&longest, beside.sun_path, "wayland-999"))
@@ -105,15 +119,14 @@ static const char *door_directory(const struct sockaddr_un *compositor)
 
 static void lead_through(const struct started_relay *relay)
 {
-	const char *old = getenv("WAYLAND_DISPLAY") ?: "",
-		   *gamescope = getenv("GAMESCOPE_WAYLAND_DISPLAY");
+	const char *variable = display_variable(), *old = value_of(variable);
 	/* A program that was given a whole path may not keep XDG_RUNTIME_DIR. */
 	const char *display = old[0] == '/' ? relay->door.sun_path : relay->greeting.display;
 
 	/* gamescope's Vulkan layer switches itself off if the two differ. */
-	if (gamescope && !strcmp(gamescope, old))
-		setenv("GAMESCOPE_WAYLAND_DISPLAY", display, true);
-	setenv("WAYLAND_DISPLAY", display, true);
+	if (old[0] && !strcmp(value_of(GAMESCOPE_VARIABLE), old))
+		setenv(GAMESCOPE_VARIABLE, display, true);
+	setenv(variable, display, true);
 }
 
 const char *relay_start(struct started_relay *relay, const char *x_display)

@@ -5,6 +5,9 @@
 
 #include "helpers/journal/greeting.h"
 
+/* Where gamescope's Vulkan layer sends the frames of X11 windows, past the X server. */
+#define GAMESCOPE_VARIABLE "GAMESCOPE_WAYLAND_DISPLAY"
+
 struct started_relay {
 	struct greeting greeting;
 	/* The relay stays at least until this is closed. */
@@ -21,8 +24,8 @@ bool compositor_is_there(void);
 pid_t compositor_pid(void);
 
 /*
- * Starts a relay, and changes WAYLAND_DISPLAY and WAYLAND_SOCKET to lead through it. @x_display
- * is NULL unless the program is Xwayland. Returns NULL, or why nothing was changed.
+ * Starts a relay, and changes the variables that name the compositor to lead through it.
+ * @x_display is NULL unless the program is Xwayland. Returns NULL, or why nothing was changed.
  */
 const char *relay_start(struct started_relay *relay, const char *x_display);
 

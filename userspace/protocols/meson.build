@@ -12,7 +12,7 @@ if not (wayland_client.found() and wayland_protocols.found() and scanner.found()
 endif
 
 packaged = wayland_protocols.get_variable('pkgdatadir')
-# Ubuntu 22.04's wayland-protocols lacks the last four.
+# Those that are kept here are not in Ubuntu 22.04's wayland-protocols.
 foreach name, xml : {
   'xdg-shell': packaged / 'stable/xdg-shell/xdg-shell.xml',
   'presentation': packaged / 'stable/presentation-time/presentation-time.xml',
@@ -21,6 +21,8 @@ foreach name, xml : {
   'tearing': 'tearing-control-v1.xml',
   'fifo': 'fifo-v1.xml',
   'commit-timing': 'commit-timing-v1.xml',
+  'security-context': 'security-context-v1.xml',
+  'gamescope': 'gamescope-swapchain.xml',
 }
   protocol_sources += custom_target(name + '.c', input: xml, output: name + '.c',
     command: [scanner, 'private-code', '@INPUT@', '@OUTPUT@'])

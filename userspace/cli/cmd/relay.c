@@ -3,7 +3,9 @@
 #include <poll.h>
 #include <presentstat.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/cmd/descendants.h"
@@ -22,7 +24,7 @@
 /* The name of a killed relay's socket, once we have taken that over. */
 static struct listener taken_name;
 
-const struct started_relay *own_relay_start(struct own_relay *relay)
+static const struct started_relay *start(struct own_relay *relay)
 {
 	const char *failure;
 
@@ -37,6 +39,40 @@ const struct started_relay *own_relay_start(struct own_relay *relay)
 	relay->lifeline = fcntl(relay->started.greeting.lifeline_fd, F_DUPFD_CLOEXEC, 0);
 	relay->journal = journal_map(relay->started.greeting.journal_fd);
 	return &relay->started;
+}
+
+/* Anywhere in it, since Steam puts its own launchers first. */
+static bool command_names_flatpak(void)
+{
+	FILE *words = fopen("/proc/self/cmdline", "re");
+	bool found = false;
+	char *word = NULL;
+	size_t size = 0;
+
+	while (words && !found && getdelim(&word, &size, '\0', words) > 0)
+		found = !strcmp(basename(word), "flatpak");
+	free(word);
+	if (words)
+		fclose(words);
+	return found;
+}
+
+/* An application lets gamescope's socket in by its name, so with ours its layer would fail. */
+const struct started_relay *own_relay_start(struct own_relay *relay)
+{
+	const struct started_relay *started;
+	char *gamescope;
+
+	if (!getenv(GAMESCOPE_VARIABLE) || !command_names_flatpak())
+		return start(relay);
+	message("frames that gamescope's Vulkan layer sends from a Flatpak will not be seen, since "
+		"the sandbox lets in only gamescope's own socket");
+	gamescope = must(strdup(getenv(GAMESCOPE_VARIABLE)));
+	unsetenv(GAMESCOPE_VARIABLE);
+	started = start(relay);
+	setenv(GAMESCOPE_VARIABLE, gamescope, true);
+	free(gamescope);
+	return started;
 }
 
 /* Returns 0 unless that window is open, and its program had hung while the relay still ran. */

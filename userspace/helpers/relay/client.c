@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <presentstat.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,6 +90,12 @@ int client_take_file(struct client *client, enum file_kind kind)
 		return fd;
 	}
 	return -1;
+}
+
+void note_bypass(struct journal *journal, enum journal_bypass why)
+{
+	if (!journal->bypassed_ns[why])
+		journal->bypassed_ns[why] = presentstat_now_ns();
 }
 
 void client_age_files(struct client *client)

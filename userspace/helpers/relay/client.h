@@ -47,6 +47,8 @@ enum kind {
 	KIND_TIMELINE,
 	KIND_EXPLICIT_SYNC,
 	KIND_SYNC_SURFACE,
+	KIND_SECURITY_MANAGER,
+	KIND_PIXEL_MANAGER,
 	/* The relay's own, which the client never hears of. */
 	KIND_PRESENTATION,
 	KIND_FEEDBACK,
@@ -66,6 +68,8 @@ struct object {
 	struct frame *frame;
 	/* For a buffer. */
 	uint32_t width, height;
+	/* For a buffer of one pixel: the surface that last showed it. */
+	uint32_t pixel_surface;
 	int dmabuf;
 	uint32_t timeline;
 	/* For a callback: how many commits its surface had had. */
@@ -74,11 +78,13 @@ struct object {
 	bool has_buffer, left_out;
 };
 
-/* The caller sets the first three, and zeroes the rest. */
+/* The caller sets the first four, and zeroes the rest. */
 struct client {
 	struct journal *journal;
 	struct channel *to_server;
 	pid_t pid;
+	/* NULL for a client that is in one: none of its listeners may be taken over. */
+	struct sandboxes *sandboxes;
 	/* When the messages at hand were read, which is before the other side has them. */
 	int64_t now_ns;
 
@@ -124,12 +130,20 @@ static inline struct object *object_find(const struct client *client, uint32_t i
 	return object;
 }
 
+static inline bool client_is_gamescopes(const struct client *client)
+{
+	return client->scanout == PS_SCANOUT_ALWAYS_FLAGGED;
+}
+
 /* The relay knows few of the messages that carry a file, so it tells files apart by kind. */
 void client_note_files(struct client *client, const int *fds, size_t count);
 /* The oldest of that kind, which the caller then owns; or -1. */
 int client_take_file(struct client *client, enum file_kind kind);
 /* After each read. A file comes with its message, or at most one read before it. */
 void client_age_files(struct client *client);
+
+/* Notes that a program may have connected past the relay. */
+void note_bypass(struct journal *journal, enum journal_bypass why);
 
 /* These follow the few messages that tell of frames. All others pass as they are, known or not. */
 void follow_request(struct client *client, const struct message *message);

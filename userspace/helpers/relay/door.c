@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <poll.h>
-#include <presentstat.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +14,7 @@
 
 #include "common/units.h"
 #include "helpers/journal/greeting.h"
+#include "helpers/relay/client.h"
 #include "helpers/relay/door.h"
 
 /*
@@ -72,8 +72,7 @@ static void bypass(struct door *door, enum journal_bypass why)
 {
 	const struct listener *listener = &door->listener;
 
-	if (!door->journal->bypassed_ns[why])
-		door->journal->bypassed_ns[why] = presentstat_now_ns();
+	note_bypass(door->journal, why);
 	door->is_bypassed = !symlink(door->compositor.sun_path, listener->aside_path) &&
 			    !renameat2(AT_FDCWD, listener->aside_path, AT_FDCWD,
 				       listener->address.sun_path, RENAME_EXCHANGE);

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <string.h>
+#include <sys/param.h>
 
 #include "helpers/relay/ids.h"
+#include "helpers/relay/listener.h"
 #include "helpers/relay/probe.h"
 #include "helpers/relay/surface.h"
 #include "protocols/opcodes.h"
@@ -9,6 +11,8 @@
 
 /* Another clock drifts from ours, or is set. */
 #define OFFSET_LIFE_NS (NS_PER_S / 10)
+/* gamescope latches at least 1.65 ms before the refresh that it predicts. */
+#define PREDICTION_ERROR_NS NS_PER_MS
 
 static bool bind_presentation(struct client *client, uint32_t id)
 {
@@ -45,6 +49,8 @@ static void follow_registry(struct client *client, const struct message *message
 
 	if (name)
 		client->scanout = ps_scanout_after(client->scanout, name);
+	if (client_is_gamescopes(client) && !client->journal->flippers[FLIPPER_LISTENER])
+		client->journal->flippers[FLIPPER_LISTENER] = peer_pid(client->to_server->to);
 	if (name && !strcmp(name, WP_PRESENTATION_STRING)) {
 		client->presentation_version =
 			ps_presentation_version(message->arguments[message->words - 1]);
@@ -67,6 +73,18 @@ static int64_t to_our_clock(struct client *client, const uint32_t *time)
 	return ps_feedback_time_ns(time, client->offset_ns, client->now_ns);
 }
 
+/*
+ * gamescope answers just before it paints, and then waits for its flip, so the first flip after the
+ * answer shows the frame. If we read that too late to tell, we go by the prediction instead. That
+ * may be stale, and lead to the flip of the frame before.
+ */
+static void leave_clue(const struct client *client, struct entry *answer)
+{
+	answer->clue_ns = MIN(client->now_ns, answer->display_ns - PREDICTION_ERROR_NS);
+	answer->flags = ENTRY_NO_FLIP | ENTRY_CALLED_BACK |
+			(answer->clue_ns < client->now_ns ? ENTRY_TAKES_TURNS : 0);
+}
+
 static void follow_feedback(struct client *client, struct object *feedback,
 			    const struct message *message)
 {
@@ -77,8 +95,9 @@ static void follow_feedback(struct client *client, struct object *feedback,
 		answer.display_ns = to_our_clock(client, arguments);
 		answer.kind = answer.display_ns ? ENTRY_SHOWN : ENTRY_UNOBSERVED;
 		answer.period_ns = ps_feedback_period_ns(arguments[3]);
-		if ((arguments[6] & WP_PRESENTATION_FEEDBACK_KIND_ZERO_COPY) &&
-		    client->scanout != PS_SCANOUT_ALWAYS_FLAGGED)
+		if (client_is_gamescopes(client))
+			leave_clue(client, &answer);
+		else if (arguments[6] & WP_PRESENTATION_FEEDBACK_KIND_ZERO_COPY)
 			answer.flags = ENTRY_DIRECT;
 	} else if (message->opcode != WP_PRESENTATION_FEEDBACK_DISCARDED) {
 		return;

@@ -13,6 +13,7 @@
 #include "helpers/journal/greeting.h"
 #include "helpers/relay/fence.h"
 #include "helpers/relay/heirs.h"
+#include "helpers/start.h"
 
 #define MOST_HEIRS 64
 
@@ -34,10 +35,18 @@ static void take_value(const char *variable, const char *start, char value[PATH_
 		snprintf(value, PATH_MAX, "%s", variable + strlen(start));
 }
 
+static bool leads_to(const char *directory, const char *display, const char *socket_path)
+{
+	struct sockaddr_un address;
+
+	return socket_address(&address, directory, display) &&
+	       !strcmp(address.sun_path, socket_path);
+}
+
 static enum lead read_lead(long pid, const char *socket_path)
 {
-	char path[32], display[PATH_MAX] = "", directory[PATH_MAX] = "", *variable = NULL;
-	struct sockaddr_un address;
+	char display[PATH_MAX] = "", gamescope[PATH_MAX] = "", directory[PATH_MAX] = "";
+	char path[32], *variable = NULL;
 	bool overwritten = false;
 	size_t size = 0;
 	FILE *file;
@@ -49,11 +58,13 @@ static enum lead read_lead(long pid, const char *socket_path)
 	while (getdelim(&variable, &size, '\0', file) > 0) {
 		overwritten |= !strchr(variable, '=');
 		take_value(variable, "WAYLAND_DISPLAY=", display);
+		take_value(variable, GAMESCOPE_VARIABLE "=", gamescope);
 		take_value(variable, "XDG_RUNTIME_DIR=", directory);
 	}
 	free(variable);
 	fclose(file);
-	if (socket_address(&address, directory, display) && !strcmp(address.sun_path, socket_path))
+	if (leads_to(directory, display, socket_path) ||
+	    leads_to(directory, gamescope, socket_path))
 		return LEADS_HERE;
 	return overwritten ? LEAD_IS_OVERWRITTEN : LEADS_ELSEWHERE;
 }

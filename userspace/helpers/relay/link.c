@@ -2,11 +2,11 @@
 #include <presentstat.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
-#include <sys/socket.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "helpers/relay/link.h"
+#include "helpers/relay/listener.h"
 #include "helpers/relay/probe.h"
 
 /*
@@ -44,20 +44,18 @@ static void set_ticking(struct link *link, bool ticks)
 struct link *link_open(int epoll, struct journal *journal, int client_fd, int server_fd)
 {
 	struct link *link = calloc(1, sizeof(*link));
-	struct ucred peer = {};
 
 	if (!link) {
 		close(client_fd);
 		close(server_fd);
 		return NULL;
 	}
-	getsockopt(client_fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) });
 	link->epoll = epoll;
 	link->timer = -1;
 	link->timer_side.link = link;
 	link->requests.from = link->events.to = client_fd;
 	link->requests.to = link->events.from = server_fd;
-	link->requests.sender = peer.pid;
+	link->requests.sender = peer_pid(client_fd);
 	link->sides[0] = (struct side){ link, &link->requests, &link->events, 0 };
 	link->sides[1] = (struct side){ link, &link->events, &link->requests, 0 };
 	link->client.journal = journal;

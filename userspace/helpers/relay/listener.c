@@ -18,6 +18,7 @@
 #define LOWEST_DIGIT 2
 #define OWNER_ONLY (S_IRUSR | S_IWUSR)
 #define LOCK_MARK "presentstat\n"
+#define PASSING_PREFIX ".presentstat"
 
 static bool name_address(struct sockaddr_un *address, const char *directory, const char *prefix,
 			 int number)
@@ -174,6 +175,43 @@ bool listen_for_readers(struct listener *listener, const char *directory)
 			break;
 	}
 	return false;
+}
+
+/* Not an abstract name, which anybody could connect to. It listens only once its name is gone. */
+int listen_without_name(const char *directory, int *node)
+{
+	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	struct sockaddr_un address;
+
+	for (int i = 0; fd >= 0 && i < NAME_TRIES; i++) {
+		if (name_address(&address, directory, PASSING_PREFIX, getpid() + i) &&
+		    !bind(fd, (const void *)&address, sizeof(address))) {
+			*node = open(address.sun_path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+			if (!unlink(address.sun_path) && *node >= 0 && !listen(fd, SOMAXCONN))
+				return fd;
+			break;
+		}
+		if (!name_was_taken())
+			break;
+	}
+	close(fd);
+	return -1;
+}
+
+struct sockaddr_un address_of_node(int node)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+
+	snprintf(address.sun_path, sizeof(address.sun_path), "/proc/self/fd/%d", node);
+	return address;
+}
+
+pid_t peer_pid(int socket)
+{
+	struct ucred peer = {};
+
+	getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) });
+	return peer.pid;
 }
 
 void listener_remove(struct listener *listener)

@@ -23,6 +23,7 @@
 #include "helpers/relay/heirs.h"
 #include "helpers/relay/link.h"
 #include "helpers/relay/listener.h"
+#include "helpers/relay/sandbox.h"
 
 /* A process has no environment while it is in exec(), so a search that finds none is repeated. */
 #define SECOND_SEARCH_MS 30
@@ -36,6 +37,7 @@ static struct {
 	int farewell;
 	struct door door;
 	struct listener readers;
+	struct sandboxes sandboxes;
 	/* The starter's socket, or a pidfd of a process that may yet connect; or -1. */
 	int keeper;
 	/* Given up for a moment to turn a connection away when there are no files left. */
@@ -43,6 +45,7 @@ static struct {
 	unsigned int links;
 } relay = { .door.listener.fd = -1, .readers.fd = -1, .keeper = STARTER_FD };
 
+/* @fd is a member of relay, by which handle() tells it from a link's. */
 static bool watch(int *fd)
 {
 	return !epoll_ctl(relay.epoll, EPOLL_CTL_ADD, *fd,
@@ -55,34 +58,61 @@ static void remove_sockets(void)
 	listener_remove(&relay.readers);
 }
 
-static int accept_from(const struct listener *listener)
+static int accept_from(int listener)
 {
-	int fd = accept4(listener->fd, NULL, NULL, SOCK_CLOEXEC);
+	int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
 
 	if (fd < 0 && (errno == EMFILE || errno == ENFILE)) {
 		close(relay.reserve);
-		close(accept(listener->fd, NULL, NULL));
+		close(accept(listener, NULL, NULL));
 		relay.reserve = dup(STDIN_FILENO);
 	}
 	return fd;
 }
 
+/* It owns both sockets. @server is -1 if the client is turned away. */
+static bool add_link(int client, int server, struct sandboxes *sandboxes)
+{
+	struct link *link;
+
+	if (server < 0) {
+		file_drop(&client);
+		return false;
+	}
+	link = link_open(relay.epoll, relay.journal, client, server);
+	if (!link)
+		return false;
+	link->client.sandboxes = sandboxes;
+	relay.links++;
+	return true;
+}
+
 static void accept_client(void)
 {
-	int client = accept_from(&relay.door.listener), server;
+	int client = accept_from(relay.door.listener.fd);
 
-	if (client < 0)
+	if (client >= 0)
+		add_link(client, door_admit(&relay.door, client), &relay.sandboxes);
+	door_check_files(&relay.door);
+}
+
+/* It has no way past the relay, so if files are short, it is turned away. */
+static void accept_sandboxed_client(void)
+{
+	const struct sandbox *sandbox = sandboxes_notice(&relay.sandboxes);
+	int client;
+
+	if (!sandbox)
 		return;
-	server = door_admit(&relay.door, client);
-	if (server >= 0)
-		relay.links += !!link_open(relay.epoll, relay.journal, client, server);
-	else
-		close(client);
+	client = accept_from(sandbox->listener);
+	if (!add_link(client, client < 0 ? -1 : sandbox_connect(sandbox), NULL))
+		sandboxes_check(&relay.sandboxes);
+	door_check_files(&relay.door);
 }
 
 static void greet_reader(void)
 {
-	int reader = accept_from(&relay.readers);
+	int reader = accept_from(relay.readers.fd);
 
 	if (peer_is_this_user(reader))
 		greeting_send(reader, &relay.greeting);
@@ -91,30 +121,36 @@ static void greet_reader(void)
 
 static void lose_keeper(void)
 {
-	struct ucred starter;
+	pid_t starter = peer_pid(relay.keeper);
 
-	if (!getsockopt(relay.keeper, SOL_SOCKET, SO_PEERCRED, &starter,
-			&(socklen_t){ sizeof(starter) }) &&
-	    relay.door.listener.fd >= 0)
-		note_orphans(starter.pid);
+	if (starter && relay.door.listener.fd >= 0)
+		note_orphans(starter);
 	file_drop(&relay.keeper);
+}
+
+static void handle_own_file(const int *fd)
+{
+	if (fd == &relay.door.listener.fd)
+		accept_client();
+	else if (fd == &relay.sandboxes.epoll)
+		accept_sandboxed_client();
+	else if (fd == &relay.readers.fd)
+		greet_reader();
+	else if (fd == &relay.keeper)
+		lose_keeper();
+	else
+		door_notice(&relay.door);
 }
 
 static void handle(const struct epoll_event *event)
 {
 	struct side *side = event->data.ptr;
 
-	if (event->data.ptr == &relay.door.listener.fd) {
-		accept_client();
-		door_check_files(&relay.door);
-	} else if (event->data.ptr == &relay.readers.fd) {
-		greet_reader();
-	} else if (event->data.ptr == &relay.keeper) {
-		lose_keeper();
-	} else if (event->data.ptr == &relay.door.changes || event->data.ptr == &relay.door.timer) {
-		door_notice(&relay.door);
+	if ((uintptr_t)event->data.ptr - (uintptr_t)&relay < sizeof(relay)) {
+		handle_own_file(event->data.ptr);
 	} else if (!link_serve(side, event->events)) {
 		door_check(&relay.door);
+		sandboxes_check(&relay.sandboxes);
 		link_close(side->link);
 		relay.links--;
 	}
@@ -126,7 +162,7 @@ static void serve(void)
 	struct epoll_event event;
 
 	for (int searches = 0;;) {
-		bool unneeded = !relay.links && relay.keeper < 0;
+		bool unneeded = !relay.links && relay.keeper < 0 && !relay.sandboxes.first;
 
 		if (unneeded && relay.door.listener.fd >= 0) {
 			relay.keeper = find_heir(relay.door.listener.address.sun_path);
@@ -181,13 +217,14 @@ static bool set_up(const char *directory, bool take, const char *x_display)
 	relay.epoll = epoll_create1(EPOLL_CLOEXEC);
 	relay.journal = journal_create(x_display[0] ? SOURCE_XWAYLAND : SOURCE_WAYLAND, number,
 				       &relay.greeting.journal_fd);
-	if (!relay.journal || pipe(lifeline) || !watch(&relay.keeper))
+	relay.sandboxes = (struct sandboxes){ epoll_create1(EPOLL_CLOEXEC), directory, NULL };
+	if (!relay.journal || pipe(lifeline) || !watch(&relay.keeper) ||
+	    !watch(&relay.sandboxes.epoll))
 		return false;
 	relay.greeting.lifeline_fd = lifeline[0];
 	relay.farewell = lifeline[1];
-	relay.links = take && link_open(relay.epoll, relay.journal, CLIENT_FD, SERVER_FD);
-	return relay.links == take && listen_for_readers(&relay.readers, directory) &&
-	       watch(&relay.readers.fd);
+	return (!take || add_link(CLIENT_FD, SERVER_FD, &relay.sandboxes)) &&
+	       listen_for_readers(&relay.readers, directory) && watch(&relay.readers.fd);
 }
 
 /* The status of the first process is 0 or an errno. */

@@ -4,13 +4,13 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "helpers/relay/listener.h"
 #include "helpers/relay/permissions.h"
 
 #define ACL "system.posix_acl_access"
@@ -18,19 +18,6 @@
 /* Connecting takes only the right to write. */
 #define OTHERS_CONNECT (S_IWGRP | S_IWOTH)
 #define ALL_SEARCH (S_IXUSR | S_IXGRP | S_IXOTH)
-
-struct node_path {
-	char text[32];
-};
-
-/* The socket's own name may be in another user's directory, who could make it a link. */
-static struct node_path path_of(int node)
-{
-	struct node_path path;
-
-	snprintf(path.text, sizeof(path.text), "/proc/self/fd/%d", node);
-	return path;
-}
 
 /* Returns 0 if there is none, and -1 if it cannot be read. */
 static int read_acl(const char *path, char *acl, size_t size)
@@ -78,12 +65,13 @@ static bool change_owner(int node, uid_t owner, gid_t group)
 	return !fchownat(node, "", owner, group, AT_EMPTY_PATH);
 }
 
+/* The socket's own name may be in another user's directory, who could make it a link. */
 void permissions_withdraw(int node)
 {
 	change_owner(node, geteuid(), -1);
-	chmod(path_of(node).text, OWNER_ONLY);
+	chmod(address_of_node(node).sun_path, OWNER_ONLY);
 	/* Even a new socket has one, if its directory hands one down. */
-	removexattr(path_of(node).text, ACL);
+	removexattr(address_of_node(node).sun_path, ACL);
 }
 
 void permissions_grant(int node, const struct permissions *permissions)
@@ -92,9 +80,10 @@ void permissions_grant(int node, const struct permissions *permissions)
 
 	/* With another group, the same bits would be for other people, unless they are for all. */
 	if (permissions->acl_size && same_group)
-		setxattr(path_of(node).text, ACL, permissions->acl, permissions->acl_size, 0);
+		setxattr(address_of_node(node).sun_path, ACL, permissions->acl,
+			 permissions->acl_size, 0);
 	else if (!permissions->acl_size && (same_group || permissions->mode == OTHERS_CONNECT))
-		chmod(path_of(node).text, OWNER_ONLY | permissions->mode);
+		chmod(address_of_node(node).sun_path, OWNER_ONLY | permissions->mode);
 	/* Only root can, and only root's program could become that user. */
 	change_owner(node, permissions->owner, -1);
 }

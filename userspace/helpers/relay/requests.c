@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <string.h>
 
+#include "helpers/relay/sandbox.h"
 #include "helpers/relay/surface.h"
 #include "protocols/opcodes.h"
 
@@ -58,6 +59,8 @@ static void bind(const struct call *call)
 		[KIND_DMABUF] = ZWP_LINUX_DMABUF_V1_STRING,
 		[KIND_SYNCOBJ] = WP_LINUX_DRM_SYNCOBJ_MANAGER_V1_STRING,
 		[KIND_EXPLICIT_SYNC] = ZWP_LINUX_EXPLICIT_SYNCHRONIZATION_V1_STRING,
+		[KIND_SECURITY_MANAGER] = WP_SECURITY_CONTEXT_MANAGER_V1_STRING,
+		[KIND_PIXEL_MANAGER] = WP_SINGLE_PIXEL_BUFFER_MANAGER_V1_STRING,
 	};
 	const char *name = message_string(call->message, 1);
 
@@ -156,6 +159,11 @@ static void create_shm_buffer(const struct call *call)
 	call->object->height = call->arguments[3];
 }
 
+static void create_pixel(const struct call *call)
+{
+	call->object->width = call->object->height = 1;
+}
+
 /* The planes of a buffer are rendered together, so the first stands for all. */
 static void add_plane(const struct call *call)
 {
@@ -218,6 +226,14 @@ static void set_acquire_fence(const struct call *call)
 	acquire->sync_file = client_take_file(call->client, FILE_SYNC_FILE);
 }
 
+static void create_listener(const struct call *call)
+{
+	struct client *client = call->client;
+
+	if (client->sandboxes && !sandboxes_adopt(client->sandboxes, client->to_server))
+		note_bypass(client->journal, BYPASS_FEW_FILES);
+}
+
 /* By kind and opcode. A file takes no room in a message. */
 /* clang-format off */
 static const struct rule rules[KIND_COUNT][OPCODES] = {
@@ -267,6 +283,10 @@ static const struct rule rules[KIND_COUNT][OPCODES] = {
 		{ 2, KIND_SYNC_SURFACE, .names_surface = true },
 	[KIND_SYNC_SURFACE][ZWP_LINUX_SURFACE_SYNCHRONIZATION_V1_SET_ACQUIRE_FENCE] =
 		{ 0, .on_surface = set_acquire_fence },
+	[KIND_SECURITY_MANAGER][WP_SECURITY_CONTEXT_MANAGER_V1_CREATE_LISTENER] =
+		{ 1, .follow = create_listener },
+	[KIND_PIXEL_MANAGER][WP_SINGLE_PIXEL_BUFFER_MANAGER_V1_CREATE_U32_RGBA_BUFFER] =
+		{ 5, KIND_SHM_BUFFER, .follow = create_pixel },
 };
 /* clang-format on */
 

@@ -245,9 +245,9 @@ static bool ask(struct client *client, struct surface *surface, struct frame *fr
 	return true;
 }
 
-static void take_buffer(struct client *client, struct surface *surface, struct frame *frame)
+static void take_buffer(struct client *client, struct surface *surface, struct frame *frame,
+			const struct object *buffer)
 {
-	const struct object *buffer = object_find(client, surface->buffer);
 	struct description *description = &surface->description;
 
 	frame->acquire = surface->acquire;
@@ -267,13 +267,29 @@ static void take_buffer(struct client *client, struct surface *surface, struct f
 	}
 }
 
+/* gamescope in a window puts one black pixel behind the game, and attaches it with every frame. */
+static bool repeats_backdrop(struct surface *surface, struct object *buffer)
+{
+	bool repeats = surface->description.width == 1 && surface->description.height == 1 &&
+		       surface->pixel_buffer == buffer->id && buffer->pixel_surface == surface->id;
+
+	surface->pixel_buffer = buffer->id;
+	buffer->pixel_surface = surface->id;
+	return repeats;
+}
+
 static void add_frame(struct client *client, struct surface *surface, bool cached)
 {
-	struct frame *frame = malloc(sizeof(*frame));
+	struct object *buffer = object_find(client, surface->buffer);
+	struct frame *frame;
 	bool still_waits =
 		surface->asked_ns && client->now_ns - surface->asked_ns >
 					     surface->waited_until_ns - surface->waited_from_ns;
 
+	if (buffer && buffer->width == 1 && buffer->height == 1 &&
+	    repeats_backdrop(surface, buffer))
+		return;
+	frame = malloc(sizeof(*frame));
 	if (!frame)
 		return journal_leave_out(client->journal, LIMIT_OBJECTS, NULL, client->now_ns);
 	*frame = (struct frame){
@@ -287,7 +303,7 @@ static void add_frame(struct client *client, struct surface *surface, bool cache
 		.cached = cached,
 	};
 	surface->waited_from_ns = surface->waited_until_ns = surface->relay_waited_ns = 0;
-	take_buffer(client, surface, frame);
+	take_buffer(client, surface, frame, buffer);
 	*(surface->last ? &surface->last->next : &surface->first) = frame;
 	surface->last = frame;
 	client->frame_count++;
@@ -408,6 +424,8 @@ void feedback_answered(struct client *client, struct object *feedback, const str
 		surface->period_ns = answer->period_ns;
 		frame->entry.display_ns = answer->display_ns;
 		frame->entry.period_ns = answer->period_ns;
+		if (answer->clue_ns)
+			frame->entry.clue_ns = MAX(answer->clue_ns, frame->entry.commit_ns);
 		frame->entry.flags = (frame->entry.flags & ~ENTRY_UNASKED) | answer->flags;
 		settle(client, frame, ENTRY_SHOWN);
 	} else if (!frame->asks) {

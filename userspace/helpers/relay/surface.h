@@ -35,6 +35,9 @@ struct surface {
 	uint32_t buffer;
 	struct acquire acquire;
 
+	/* The last buffer of one pixel that it showed. */
+	uint32_t pixel_buffer;
+
 	/* The commit that asked for the oldest callback still owed; and the latest that asked. */
 	uint64_t commits, last_asking_commit;
 	int64_t asked_ns, last_asked_ns;
@@ -78,8 +81,8 @@ void surfaces_set_pinged(struct client *client, int64_t pinged_ns);
 void surface_hide(struct client *client, struct surface *surface);
 void surface_called_back(struct client *client, const struct object *callback);
 
-/* @answer has the kind and its own time, and for ENTRY_SHOWN the display time, the period and
- * flags. */
+/* @answer has the kind and its own time, and for ENTRY_SHOWN the display time, the period, the
+ * flags and any clue. */
 void feedback_answered(struct client *client, struct object *feedback, const struct entry *answer);
 /* For one that went without an answer. */
 void feedback_lost(struct client *client, struct object *feedback);

@@ -34,6 +34,16 @@ all_joined() {
 		else "of \(length): \($strays[:3])\n" | halt_error end' "$1" >&3
 }
 
+# shown_as_in TRUTH FILE LEAST: that many frames were shown, each with the time and refresh that the
+# scripted compositor printed for it.
+shown_as_in() {
+	local frames
+	frames=$(jq -r 'select(.type == "window_frame" and .outcome == "shown")
+		| "\(.id) \(.display_ns / 1000 | floor) \(.refresh)"' "$2")
+	echo "# $(grep -cxFf "$1" <<<"$frames") of $(wc -l <<<"$frames") right" >&3
+	[ "$(wc -l <<<"$frames")" -ge "$3" ] && ! grep -vxFf "$1" <<<"$frames"
+}
+
 # pause SECONDS: with no fork, which under --icount can take seconds.
 pause() {
 	[ -p "$BATS_TEST_TMPDIR/silence" ] || mkfifo "$BATS_TEST_TMPDIR/silence"

@@ -202,6 +202,8 @@ static int64_t begin(uint64_t seed)
 	world.next_id = FIRST_ID;
 	wire_open(NULL);
 	wire_connect(20);
+	if (seed % 2)
+		wire_say_text(wire.server, WORDS(REGISTRY, 0, 78), "gamescope_control", 1);
 	for (enum habit habit = 0; habit < ASKS_FOR_HISTORY; habit++)
 		arrive(habit, start_ns);
 	return start_ns;

@@ -389,6 +389,66 @@ static void a_reader_that_falls_behind_is_told(UNUSED void **state)
 	journal_unmap(reader);
 }
 
+/* Returns the entry of a frame for which gamescope predicts a refresh so far ahead. */
+static struct entry predict(int64_t ahead_ns, int64_t id)
+{
+	uint32_t feedback = commit(SURFACE, true);
+	int64_t time_ns = presentstat_now_ns() + ahead_ns;
+
+	EVENT(feedback, 1, 0, time_ns / NS_PER_S, time_ns % NS_PER_S, 16000000, 0, 9, 0xb);
+	EVENT(1, 1, feedback);
+	return expect(ENTRY_SHOWN, id);
+}
+
+static void gamescopes_answer_is_a_clue_to_the_flip_that_follows(UNUSED void **state)
+{
+	struct entry entry;
+
+	wire_connect(2);
+	assert_int_equal(predict(0, 1).clue_ns, 0);
+	wire_say_text(wire.server, WORDS(REGISTRY, 0, 78), "gamescope_swapchain_factory_v2", 1);
+	assert_int_equal(wire.journal->flippers[FLIPPER_LISTENER], getpid());
+	entry = predict(NS_PER_S, 2);
+	assert_int_equal(entry.clue_ns, entry.answer_ns);
+	assert_int_equal(entry.flags, ENTRY_NO_FLIP | ENTRY_CALLED_BACK);
+	entry = predict(-NS_PER_S, 3);
+	assert_int_equal(entry.clue_ns, entry.commit_ns);
+	assert_bits_set(entry.flags, ENTRY_TAKES_TURNS);
+}
+
+/* Returns whether that made a frame. */
+static bool show_buffer(uint32_t buffer)
+{
+	uint32_t feedback;
+
+	REQUEST(SURFACE, 1, buffer, 0, 0);
+	feedback = commit(SURFACE, false);
+	if (feedback)
+		present(feedback, 1);
+	return feedback;
+}
+
+static void a_pixel_that_is_attached_again_is_no_frame(UNUSED void **state)
+{
+	const uint32_t manager = OTHER, black = OTHER + 1, white = OTHER + 2;
+
+	wire_connect(2);
+	wire_say_text(wire.client, WORDS(REGISTRY, 0, 1), "wp_single_pixel_buffer_manager_v1",
+		      manager);
+	REQUEST(manager, 1, black, 0, 0, 0, ~0U);
+	REQUEST(manager, 1, white, ~0U, ~0U, ~0U, ~0U);
+	assert_true(show_buffer(black));
+	assert_false(show_buffer(black));
+	assert_true(show_buffer(white));
+	assert_true(show_buffer(black));
+	assert_true(show_buffer(BUFFER));
+	assert_true(show_buffer(BUFFER));
+	assert_true(show_buffer(black));
+	REQUEST(manager, 1, black, 1, 0, 0, ~0U);
+	assert_true(show_buffer(black));
+	assert_int_equal(wire.journal->total.frames, 7);
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, wire_open, wire_close)
@@ -411,6 +471,8 @@ int main(void)
 		TEST(a_reused_id_is_another_window),
 		TEST(a_destroyed_registry_is_not_used),
 		TEST(a_reader_that_falls_behind_is_told),
+		TEST(gamescopes_answer_is_a_clue_to_the_flip_that_follows),
+		TEST(a_pixel_that_is_attached_again_is_no_frame),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,7 @@
 #define IDS 24
 
 static uint64_t seed;
+static long adopted;
 
 static uint32_t any_id(void)
 {
@@ -59,17 +60,41 @@ static void bind_any(void)
 					     "wl_fixes",
 					     "zwp_linux_dmabuf_v1",
 					     "wp_linux_drm_syncobj_manager_v1",
-					     "zwp_linux_explicit_synchronization_v1" };
+					     "zwp_linux_explicit_synchronization_v1",
+					     "wp_security_context_manager_v1",
+					     "wp_single_pixel_buffer_manager_v1" };
 
 	wire_say_text(wire.client, WORDS(REGISTRY, 0, 1),
 		      names[sim_between(&seed, 0, ARRAY_SIZE(names) - 1)],
 		      sim_between(&seed, FREE_ID, IDS));
 }
 
+/* Any files, for what may be a create_listener. As many arrive, and any listener still listens. */
+static void request_with_files(void)
+{
+	struct engine engine = engine_start();
+	int sent[WIRE_FILES], got[WIRE_FILES];
+	size_t count = sim_between(&seed, 1, 4);
+
+	for (size_t i = 0; i < count; i++)
+		sent[i] = sim_one_in(&seed, 4) ? wire.journal_fd :
+						 engine.files[sim_between(&seed, 0, 1)];
+	wire_say_files(WORDS(any_id(), 1, any_word()), sent, count);
+	adopted += !!wire.sandboxes.first;
+	assert_int_equal(wire_hear_files(got), count);
+	for (size_t i = 0; i < count; i++) {
+		assert_int_equal(!listen(got[i], 0), sent[i] == engine.files[0]);
+		close(got[i]);
+	}
+	engine_stop(&engine);
+	sandboxes_notice(&wire.sandboxes);
+	sandboxes_check(&wire.sandboxes);
+}
+
 static void step(void)
 {
 	uint32_t words[16];
-	int64_t choice = sim_between(&seed, 0, 19);
+	int64_t choice = sim_between(&seed, 0, 20);
 
 	if (choice < 12)
 		request();
@@ -80,8 +105,10 @@ static void step(void)
 	else if (choice < 19)
 		EVENT(1, 1,
 		      sim_one_in(&seed, 4) ? any_id() : PRESENTATION + sim_between(&seed, 1, 6));
-	else
+	else if (choice < 20)
 		bind_any();
+	else
+		request_with_files();
 	wire_drain(wire.client);
 	wire_drain(wire.server);
 }
@@ -111,6 +138,8 @@ static void no_message_breaks_the_link_or_is_changed(UNUSED void **state)
 		seed = run;
 		assert_ok(wire_open(NULL));
 		wire_connect(7);
+		if (run % 2)
+			wire_say_text(wire.server, WORDS(REGISTRY, 0, 78), "gamescope_control", 1);
 		for (int i = 0; i < STEPS; i++)
 			step();
 		assert_non_null(wire.link);
@@ -118,6 +147,7 @@ static void no_message_breaks_the_link_or_is_changed(UNUSED void **state)
 		wire_close(NULL);
 	}
 	assert_true(shown >= seeds / 4);
+	assert_true(adopted >= seeds / 10);
 }
 
 static void any_bytes_in_any_pieces_arrive(UNUSED void **state)

@@ -7,10 +7,12 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
+#include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "helpers/relay/link.h"
+#include "helpers/relay/sandbox.h"
 #include "support/check.h"
 
 #define UNUSED __attribute__((unused))
@@ -18,6 +20,8 @@
 /* An object, an opcode and the arguments. */
 #define REQUEST(...) wire_say(wire.client, WORDS(__VA_ARGS__))
 #define EVENT(...) wire_say(wire.server, WORDS(__VA_ARGS__))
+
+#define WIRE_FILES 8
 
 /* The ids of wire_connect(). */
 enum {
@@ -41,8 +45,32 @@ static struct {
 	struct journal *journal;
 	/* NULL once it has closed. */
 	struct link *link;
+	struct sandboxes sandboxes;
 	uint64_t read;
 } wire;
+
+/* What a sandbox's engine has: the two files of create_listener, and what keeps the second open. */
+struct engine {
+	int files[2], lifeline;
+};
+
+static inline struct engine engine_start(void)
+{
+	int listener = socket(AF_UNIX, SOCK_STREAM, 0), ends[2];
+
+	/* The kernel makes a name up. */
+	assert_ok(bind(listener, &(struct sockaddr){ .sa_family = AF_UNIX }, sizeof(sa_family_t)));
+	assert_ok(listen(listener, 0));
+	assert_ok(pipe(ends));
+	return (struct engine){ { listener, ends[1] }, ends[0] };
+}
+
+static inline void engine_stop(const struct engine *engine)
+{
+	close(engine->files[0]);
+	close(engine->files[1]);
+	close(engine->lifeline);
+}
 
 static inline void wire_turn(void)
 {
@@ -69,10 +97,13 @@ static inline int wire_open(UNUSED void **state)
 	wire.read = 0;
 	wire.journal = journal_create(SOURCE_WAYLAND, -1, &wire.journal_fd);
 	wire.link = link_open(wire.epoll, wire.journal, client[1], server[1]);
+	wire.sandboxes = (struct sandboxes){ epoll_create1(0), P_tmpdir, NULL };
+	if (!wire.link)
+		return -1;
+	wire.link->client.sandboxes = &wire.sandboxes;
 	/* Time passes only when a test says so. */
-	if (wire.link)
-		wire.link->ticks = true;
-	return !wire.link;
+	wire.link->ticks = true;
+	return 0;
 }
 
 static inline int wire_close(UNUSED void **state)
@@ -83,6 +114,9 @@ static inline int wire_close(UNUSED void **state)
 	close(wire.journal_fd);
 	close(wire.client);
 	close(wire.server);
+	sandboxes_check(&wire.sandboxes);
+	assert_null(wire.sandboxes.first);
+	close(wire.sandboxes.epoll);
 	return close(wire.epoll);
 }
 
@@ -94,6 +128,50 @@ static inline void wire_say(int fd, const uint32_t *words, size_t count)
 	message[1] |= count * 4 << 16;
 	assert_int_equal(send(fd, message, count * 4, MSG_NOSIGNAL), count * 4);
 	wire_turn();
+}
+
+/* From the client. */
+static inline void wire_send_files(void *bytes, size_t size, const int *files, size_t count)
+{
+	_Alignas(struct cmsghdr) char control[CMSG_SPACE(WIRE_FILES * sizeof(int))] = {};
+	struct msghdr message = { .msg_iov = &(struct iovec){ bytes, size },
+				  .msg_iovlen = 1,
+				  .msg_control = control,
+				  .msg_controllen = CMSG_SPACE(count * sizeof(int)) };
+	struct cmsghdr *header = (struct cmsghdr *)control;
+
+	header->cmsg_len = CMSG_LEN(count * sizeof(int));
+	header->cmsg_level = SOL_SOCKET;
+	header->cmsg_type = SCM_RIGHTS;
+	memcpy(CMSG_DATA(header), files, count * sizeof(int));
+	assert_int_equal(sendmsg(wire.client, &message, 0), size);
+	wire_turn();
+}
+
+static inline void wire_say_files(const uint32_t *words, size_t count, const int *files,
+				  size_t file_count)
+{
+	uint32_t message[16];
+
+	memcpy(message, words, count * 4);
+	message[1] |= count * 4 << 16;
+	wire_send_files(message, count * 4, files, file_count);
+}
+
+/* Returns how many the compositor got. It drops the messages that they came with. */
+static inline size_t wire_hear_files(int files[WIRE_FILES])
+{
+	_Alignas(struct cmsghdr) char control[CMSG_SPACE(WIRE_FILES * sizeof(int))];
+	char bytes[256];
+	struct msghdr message = { .msg_iov = &(struct iovec){ bytes, sizeof(bytes) },
+				  .msg_iovlen = 1,
+				  .msg_control = control,
+				  .msg_controllen = sizeof(control) };
+	const struct cmsghdr *header = (const struct cmsghdr *)control;
+
+	assert_true(recvmsg(wire.server, &message, 0) > 0 && message.msg_controllen);
+	memcpy(files, CMSG_DATA(header), header->cmsg_len - CMSG_LEN(0));
+	return (header->cmsg_len - CMSG_LEN(0)) / sizeof(int);
 }
 
 /* The first @before words, a string, and then @after unless it is 0. */

@@ -87,11 +87,43 @@ is_the_truth() {
 	report_says run.jsonl '.frames >= 30 and .dropped >= 39 and .times != "exact"'
 }
 
-@test "as gamescope: predicted times are kept, and called reported" {
+@test "as gamescope: predicted times give way to the flips that follow them" {
 	play gamescope -n 60
-	awk '{ printf "%d %.0f\n", $1, $2 + 300 }' truth | diff - <(shown run.jsonl)
-	report_says run.jsonl '.times == "reported" and any(.notes[]; test("match no flip"))
-		and .direct_frames == null'
+	is_the_truth
+	report_says run.jsonl '.times == "inferred" and .direct_frames == null'
+}
+
+@test "as gamescope: so they do if the relay reads answers only after its flip" {
+	play gamescope -n 1
+	: >truth
+	chrt --fifo --pid 10 "$compositor"
+	pause 0
+	mkfifo said
+	presentstat run -f -o run.jsonl -- window -w -a 3 -n 240 >said &
+	{
+		read -r _
+		relay=$(pgrep -nx presentstat-rel)
+		for _ in {1..20}; do
+			kill -STOP "$relay"
+			pause 0.014
+			kill -CONT "$relay"
+			pause 0.041
+		done
+		read -r _
+	} <said
+	wait $!
+	tr -d '\0' <truth >later
+	shown_as_in later run.jsonl 235
+	jq -se 'any(.type == "window_frame" and .answer_ns > .display_ns)' run.jsonl
+}
+
+@test "as gamescope in a window: its predictions are kept, and called reported" {
+	compositor scripted gamescope >truth 3>&- &
+	compositor=$!
+	await test -S "$XDG_RUNTIME_DIR/scripted"
+	presentstat run -o run.jsonl -- window -f -n 60 >told
+	diff told <(shown run.jsonl)
+	report_says run.jsonl '.times == "reported" and any(.notes[]; test("match no flip"))'
 }
 
 @test "as gamescope: measuring goes on, though it frees no feedback that it discards" {
