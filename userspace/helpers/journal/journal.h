@@ -34,6 +34,8 @@ enum description_flag {
 	WINDOW_GETS_NO_FEEDBACK = 1 << 2,
 	/* Its compositor's word on direct scanout is the same for every frame. */
 	WINDOW_HIDES_SCANOUT = 1 << 5,
+	/* Its compositor predicts its times. */
+	WINDOW_IS_PREDICTED = 1 << 7,
 	/* The rest are for X11. Xwayland has a surface for each child of the root. */
 	WINDOW_HAS_SURFACE = 1 << 3,
 	WINDOW_IS_OF_COMMAND = 1 << 4,

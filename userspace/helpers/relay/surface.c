@@ -75,6 +75,7 @@ static void describe(struct client *client, struct surface *surface)
 
 	description->flags = (surface->parent ? WINDOW_IS_SUBSURFACE : 0) |
 			     (client->was_offered ? 0 : WINDOW_GETS_NO_FEEDBACK) |
+			     (client_is_gamescopes(client) ? WINDOW_IS_PREDICTED : 0) |
 			     (client->scanout == PS_SCANOUT_TOLD ? 0 : WINDOW_HIDES_SCANOUT);
 	memmove(description->title, root_of(surface)->description.title, JOURNAL_TITLE_SIZE);
 	if (surface->slot >= 0)

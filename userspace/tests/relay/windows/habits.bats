@@ -16,11 +16,16 @@ teardown() {
 	rm -f "$XDG_RUNTIME_DIR/scripted"
 }
 
-# play HABIT OPTION...
-play() {
-	compositor scripted "$1" kms >truth 3>&- &
+# start_compositor HABIT [kms]
+start_compositor() {
+	compositor scripted "$@" >truth 3>&- &
 	compositor=$!
 	await test -S "$XDG_RUNTIME_DIR/scripted"
+}
+
+# play HABIT OPTION...
+play() {
+	start_compositor "$1" kms
 	presentstat run -f -o run.jsonl -- window "${@:2}"
 }
 
@@ -94,8 +99,7 @@ is_the_truth() {
 }
 
 @test "as gamescope: so they do if the relay reads answers only after its flip" {
-	play gamescope -n 1
-	: >truth
+	start_compositor gamescope kms
 	chrt --fifo --pid 10 "$compositor"
 	pause 0
 	mkfifo said
@@ -112,15 +116,12 @@ is_the_truth() {
 		read -r _
 	} <said
 	wait $!
-	tr -d '\0' <truth >later
-	shown_as_in later run.jsonl 235
+	shown_as_in truth run.jsonl 235
 	jq -se 'any(.type == "window_frame" and .answer_ns > .display_ns)' run.jsonl
 }
 
 @test "as gamescope in a window: its predictions are kept, and called reported" {
-	compositor scripted gamescope >truth 3>&- &
-	compositor=$!
-	await test -S "$XDG_RUNTIME_DIR/scripted"
+	start_compositor gamescope
 	presentstat run -o run.jsonl -- window -f -n 60 >told
 	diff told <(shown run.jsonl)
 	report_says run.jsonl '.times == "reported" and any(.notes[]; test("match no flip"))'
@@ -151,6 +152,14 @@ during() {
 	} <said
 	wait $!
 	rm said
+}
+
+@test "as gamescope: its freezes are its own, and a game's stalls the game's" {
+	play gamescope -n 1
+	during 0.2 STOP -a 3 -n 360
+	report_says run.jsonl '.times == "inferred" and .missed.compositor >= 30 and .missed.app == 0'
+	presentstat run -f -o run.jsonl -- window -a 3 -s 150 -n 300
+	report_says run.jsonl '.missed.app >= 30 and .missed.compositor == 0'
 }
 
 @test "as mutter: a covered window is nobody's fault, whatever its program waits for" {
