@@ -34,14 +34,18 @@ all_joined() {
 		else "of \(length): \($strays[:3])\n" | halt_error end' "$1" >&3
 }
 
+# flipped FILE: the id, the microsecond and the refresh of each frame that was shown.
+flipped() {
+	jq -r 'select(.type == "window_frame" and .outcome == "shown")
+		| "\(.id) \(.display_ns / 1000 | floor) \(.refresh)"' "$1"
+}
+
 # shown_as_in TRUTH FILE LEAST: that many frames were shown, each with the time and refresh that the
 # scripted compositor printed for it.
 shown_as_in() {
-	local frames
-	frames=$(jq -r 'select(.type == "window_frame" and .outcome == "shown")
-		| "\(.id) \(.display_ns / 1000 | floor) \(.refresh)"' "$2")
-	echo "# $(grep -cxFf "$1" <<<"$frames") of $(wc -l <<<"$frames") right" >&3
-	[ "$(wc -l <<<"$frames")" -ge "$3" ] && ! grep -vxFf "$1" <<<"$frames"
+	flipped "$2" >flipped
+	echo "# $(grep -cxFf "$1" flipped) of $(wc -l <flipped) right" >&3
+	[ "$(wc -l <flipped)" -ge "$3" ] && ! grep -vxFf "$1" flipped
 }
 
 # pause SECONDS: with no fork, which under --icount can take seconds.

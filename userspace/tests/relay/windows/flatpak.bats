@@ -82,7 +82,7 @@ with_portal() {
 	run -1 grep -E 'left a program|not measured|may be missing' report
 }
 
-@test "it sees the same globals as without us, which are fewer than outside if the compositor limits it" {
+@test "it sees the same globals as without us, and not the one for making sandboxes" {
 	as_user flatpak run $app -c enclose >alone
 	grep wl_compositor alone
 	measure flatpak run $app -c enclose | diff alone -

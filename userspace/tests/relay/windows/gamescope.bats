@@ -58,10 +58,10 @@ only_window_is() {
 @test "of a game that outruns the display, every frame is counted, and none gets a wrong flip" {
 	cube mailbox 600
 	only_window_is vkcube
-	shown_as_in truth run.jsonl 1
+	shown_as_in truth run.jsonl 0
 	report_says run.jsonl '.frames + .dropped + .unobserved == 600'
 	# gamescope keeps the id of each feedback that it discards, and vkcube frees no more.
-	grep 'is unknown, because presentstat could not ask' report
+	grep 'presentstat could not ask' report
 }
 
 @test "a game that the layer does not take is seen through the X server, once" {

@@ -30,8 +30,7 @@ play() {
 }
 
 is_the_truth() {
-	jq -r 'select(.type == "window_frame" and .outcome == "shown")
-		| "\(.id) \(.display_ns / 1000 | floor) \(.refresh)"' run.jsonl | diff truth -
+	flipped run.jsonl | diff truth -
 }
 
 @test "as weston: frames that are replaced are discarded, and the rest have DRM's times and counts" {
