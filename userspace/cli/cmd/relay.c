@@ -61,13 +61,13 @@ static bool command_names_flatpak(void)
 const struct started_relay *own_relay_start(struct own_relay *relay)
 {
 	const struct started_relay *started;
-	char *gamescope;
+	char *gamescope = getenv(GAMESCOPE_VARIABLE);
 
-	if (!getenv(GAMESCOPE_VARIABLE) || !command_names_flatpak())
+	if (!gamescope || !command_names_flatpak())
 		return start(relay);
 	message("frames that gamescope's Vulkan layer sends from a Flatpak will not be seen, since "
 		"the sandbox lets in only gamescope's own socket");
-	gamescope = must(strdup(getenv(GAMESCOPE_VARIABLE)));
+	gamescope = must(strdup(gamescope));
 	unsetenv(GAMESCOPE_VARIABLE);
 	started = start(relay);
 	setenv(GAMESCOPE_VARIABLE, gamescope, true);

@@ -43,9 +43,9 @@ flipped() {
 # shown_as_in TRUTH FILE LEAST: that many frames were shown, each with the time and refresh that the
 # scripted compositor printed for it.
 shown_as_in() {
-	flipped "$2" >flipped
-	echo "# $(grep -cxFf "$1" flipped) of $(wc -l <flipped) right" >&3
-	[ "$(wc -l <flipped)" -ge "$3" ] && ! grep -vxFf "$1" flipped
+	flipped "$2" >frames
+	echo "# $(grep -cxFf "$1" frames) of $(wc -l <frames) right" >&3
+	[ "$(wc -l <frames)" -ge "$3" ] && ! grep -vxFf "$1" frames
 }
 
 # pause SECONDS: with no fork, which under --icount can take seconds.

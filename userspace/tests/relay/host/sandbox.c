@@ -50,7 +50,8 @@ static bool is_same_file(int one, int other)
 {
 	struct stat first, second;
 
-	assert_ok(fstat(one, &first) || fstat(other, &second));
+	assert_ok(fstat(one, &first));
+	assert_ok(fstat(other, &second));
 	return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
