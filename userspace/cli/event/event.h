@@ -145,7 +145,7 @@ struct window_facts {
 	char title[TITLE_SIZE];
 	/* 0 if unknown. */
 	int64_t protocol;
-	int64_t subsurface, feedback, tells_direct, lacks_record, module, from_ns;
+	int64_t subsurface, feedback, tells_direct, predicts, lacks_record, module, from_ns;
 };
 
 enum window_state_name {

@@ -171,6 +171,7 @@ static const struct key window_keys[] = {
 	BOOLEAN("subsurface", window.subsurface, DEFAULT(false)),
 	BOOLEAN("feedback", window.feedback, DEFAULT(true)),
 	BOOLEAN("tells_direct", window.tells_direct, DEFAULT(true)),
+	BOOLEAN("predicts", window.predicts, OR_ZERO, .flags = KEY_OPTIONAL),
 	BOOLEAN("lacks_record", window.lacks_record, OR_ZERO, .flags = KEY_OPTIONAL),
 	BOOLEAN("module", window.module, OR_UNKNOWN),
 	LONG("from_ns", window.from_ns, OR_UNKNOWN),

@@ -44,6 +44,7 @@ static void give_facts(const struct source *source, const struct reading *readin
 	facts->subsurface = !!(flags & WINDOW_IS_SUBSURFACE);
 	facts->feedback = !(flags & WINDOW_GETS_NO_FEEDBACK);
 	facts->tells_direct = !(flags & WINDOW_HIDES_SCANOUT);
+	facts->predicts = !!(flags & WINDOW_IS_PREDICTED);
 	facts->lacks_record = !!(flags & WINDOW_LACKS_RECORD);
 	facts->module = reading->has_module;
 	facts->from_ns = window->from_ns;

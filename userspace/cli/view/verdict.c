@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "cli/event/display.h"
@@ -46,6 +47,30 @@ static struct sentence x11_caveat(const struct subject *subject)
 	return out;
 }
 
+static struct sentence gamescope_caveat(const struct subject *subject)
+{
+	int64_t predicted = subject->frames - subject->inferred_frames;
+	struct sentence out = {};
+
+	if (subject->inferred_frames)
+		say(&out,
+		    "Times are inferred: each is that of the flip after gamescope took the frame.");
+	else if (subject->facts.module <= 0)
+		say(&out,
+		    "Times are gamescope's predictions, which hide a refresh that it then missed. "
+		    "Loading the module would match them to the display's flips.");
+	else
+		say(&out,
+		    "Times are gamescope's predictions, and match no flip of a display, as when "
+		    "it is in a window. They hide what happens to a frame after gamescope takes it.");
+	if (subject->inferred_frames && predicted)
+		say(&out,
+		    " %" PRId64 " frame%s matched no flip, and ha%s the time that it predicted.",
+		    COUNTED(predicted), predicted == 1 ? "s" : "ve");
+	say(&out, " gamescope calls a frame shown even if its window is covered.");
+	return out;
+}
+
 static struct sentence window_caveat(const struct subject *subject)
 {
 	int64_t reported = subject->frames - subject->exact_frames;
@@ -53,6 +78,8 @@ static struct sentence window_caveat(const struct subject *subject)
 
 	if (subject->facts.protocol == PROTOCOL_X11 && subject->frames)
 		return x11_caveat(subject);
+	if (subject->facts.predicts && subject->frames)
+		return gamescope_caveat(subject);
 	if (reported && subject->facts.module <= 0 && !subject->exact_frames)
 		say(&out,
 		    "Times are as the compositor reported them. Loading the module would check them "
@@ -61,7 +88,7 @@ static struct sentence window_caveat(const struct subject *subject)
 	else if (reported && !subject->exact_frames)
 		say(&out,
 		    "Times are as the compositor reported them, and match no flip of a display: it "
-		    "may predict them, as gamescope does, or itself be in a window.");
+		    "may predict them, or itself be in a window.");
 	else if (reported)
 		say(&out,
 		    "%" PRId64
@@ -102,6 +129,11 @@ static void add_notes(const struct summary *summary, struct verdict *verdict)
 		     "The relay was killed, as when a program hangs and is forced to quit. What came after the last frame is unknown.");
 	if (subject_is_window(subject) && window_caveat(subject).text[0])
 		verdict->notes[verdict->note_count++] = window_caveat(subject);
+	if (subject_is_window(subject) &&
+	    !strncmp(subject->facts.process.comm, "gamescope", strlen("gamescope")))
+		NOTE(verdict,
+		     "This is gamescope's window, so \"app\" is the game and gamescope together. To "
+		     "tell them apart, start it as 'gamescope -- presentstat run -- GAME'.");
 	if (subject->presumed_hidden && subject->off_ns)
 		NOTE(verdict,
 		     "The window seems to have been covered or minimised: the compositor went on answering, "
@@ -205,8 +237,8 @@ struct sentence about_unseen(const struct analysis *analysis)
 		[UNSEEN_NO_RELAY] = "the relay could not be started",
 		[UNSEEN_NO_CONNECTION] =
 			"it opened none through presentstat. It may have no window, have handed over "
-			"to an instance that was already running, or be in a sandbox such as Flatpak, "
-			"which connects by itself",
+			"to an instance that was already running, or be in a sandbox that connects "
+			"by itself",
 		[UNSEEN_NO_BUFFER] = "it connected to the compositor, but drew nothing",
 		[UNSEEN_NO_PRESENT] =
 			"it is an X11 program that draws without the Present extension. On Xwayland, "

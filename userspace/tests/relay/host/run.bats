@@ -597,8 +597,8 @@ force_quit() {
 	[[ $output == 'No frames seen in a window of true: no Wayland compositor'* ]]
 	start_compositor
 	run -0 presentstat run -o run.jsonl -- true
-	[[ $output == *'already running'*Flatpak* ]]
-	presentstat report --json run.jsonl | jq -en 'input | .windows == [] and (.unseen | test("Flatpak"))'
+	[[ $output == *'already running'*sandbox* ]]
+	presentstat report --json run.jsonl | jq -en 'input | .windows == [] and (.unseen | test("sandbox"))'
 	run -3 presentstat report --fail-on stuttering run.jsonl
 	run -0 presentstat run -- window -n 0
 	[[ $output == *'connected to the compositor, but drew nothing'* ]]

@@ -113,7 +113,8 @@ measure() {
 		env DISPLAY=far:0 $empty presentstat run -f -o run.jsonl -- sh -c "$look" | diff expected -
 	done
 	measure sh -c 'WAYLAND_DISPLAY=$GAMESCOPE_WAYLAND_DISPLAY exec window -n 30'
-	report_says run.jsonl '.frames + .unobserved == 30 and .times == "reported"'
+	report_says run.jsonl '.frames + .unobserved == 30 and .times == "reported"
+		and any(.notes[]; test("predictions"))'
 }
 
 @test "in a compositor inside gamescope, gamescope's variable is left alone" {

@@ -94,7 +94,7 @@ is_the_truth() {
 @test "as gamescope: predicted times give way to the flips that follow them" {
 	play gamescope -n 60
 	is_the_truth
-	report_says run.jsonl '.times == "inferred" and .direct_frames == null'
+	report_says run.jsonl '.times == "inferred" and .direct_frames == null and any(.notes[]; test("inferred"))'
 }
 
 @test "as gamescope: so they do if the relay reads answers only after its flip" {
