@@ -224,6 +224,8 @@ static enum inference settle_without_flip(const struct evidence *evidence,
 		return NOT_INFERRED;
 	if (evidence->next && evidence->until_ns != INT64_MAX)
 		return settle(frame, PRESENTSTAT_OUTCOME_SUPERSEDED);
+	/* With no flip, it cannot have been on the screen meanwhile. */
+	frame->flags |= FRAME_UNANSWERED;
 	return settle(frame, PRESENTSTAT_OUTCOME_UNOBSERVED);
 }
 

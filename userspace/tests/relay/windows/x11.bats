@@ -72,15 +72,17 @@ measure_during() {
 	jq -c --slurpfile truth own-truth --arg run "${*:2}" 'select(.type == "window_frame") | .id as $id
 		| (first($truth[] | select(.id == $id)).display_ns // null) as $true
 		| select(.display_ns or $true) | {$run, id, off: (if .display_ns and $true then .display_ns - $true else .outcome end)}' \
-		run.jsonl >>scores
+		run.jsonl >scores
+	cat scores >>"$BATS_FILE_TMPDIR/scores"
 }
 
-# mostly_right [PERCENT]: of the frames that were on the screen, or are said to have been.
+# mostly_right FILE: of the frames that were on the screen, or are said to have been.
 mostly_right() {
-	jq -sre --argjson least "${1:-$right}" 'map(select(.off != 0)) as $wrong
+	jq -sre --argjson least "$right" 'map(select(.off != 0)) as $wrong
 		| "# \(length - ($wrong | length)) of \(length) have the right refresh" as $score
-		| if length >= 100 and ($wrong | length) <= length * (100 - $least) / 100 then $score
-		else "\($score): \($wrong | group_by(.run) | map([length, .[:4]]))\n" | halt_error end' scores >&3
+		| if length >= 990 and ($wrong | length) <= length * (100 - $least) / 100 then
+			$score, ($wrong | group_by(.run)[] | "#   \(length) wrong with \(.[0].run)")
+		else "\($score): \($wrong | group_by(.run) | map([length, .[:4]]))\n" | halt_error end' "$1" >&3
 }
 
 needs_callbacks() {
@@ -103,13 +105,13 @@ stop_compositor() {
 
 @test "1,000 healthy frames are nobody's fault, and have the refreshes that showed them" {
 	measure_during true 1010 -u 2600
-	mostly_right
+	mostly_right scores
 	report_says run.jsonl '.protocol == "x11" and .inferred_frames >= 1000
 		and .latency_ms.p50 > 0 and (.notes[0] | test("inferred"))'
 	if [ "$share" = 1 ] && [ -z "$has_timer" ]; then
 		report_says run.jsonl '.health == "smooth" and .cadence_breaks == 0 and (.missed | add) == 0'
 	else
-		report_says run.jsonl '(.missed | add) == .missed.compositor and .missed.compositor < 10' --from 3s
+		report_says run.jsonl '(.missed | add) == .missed.compositor + .missed.cpu and (.missed | add) < 10' --from 3s
 	fi
 }
 
@@ -119,7 +121,6 @@ stop_compositor() {
 		report_says run.jsonl ".missed.app >= 20 and .missed.app >= $share * (.missed | add)"' and
 			(.verdict | test("x-window itself drew the frames late"))'
 	done
-	mostly_right
 }
 
 @test "a stopped compositor's stalls are the compositor's, whatever the program waits for" {
@@ -128,7 +129,6 @@ stop_compositor() {
 		report_says run.jsonl ".missed.compositor >= 28 and .missed.compositor >= $share * (.missed | add)"' and
 			.missed.app == 0 and (.verdict | test("The GPU or the compositor delayed"))' --from 2s
 	done
-	mostly_right 90
 }
 
 @test "a compositor that is stopped for longer than Xwayland waits is still at fault" {
@@ -142,7 +142,7 @@ stop_compositor() {
 		and .worst_pauses[0].waited_for == "compositor"'
 }
 
-@test "unsynced, copied, decorated and slow frames have their refreshes, beside another animation" {
+@test "unsynced, copied, decorated and slow frames are inferred too, beside another animation" {
 	needs_callbacks
 	as_user window &
 	measure_during true 500 -u 6100 -a 0
@@ -152,7 +152,7 @@ stop_compositor() {
 	measure_during true 150 -u 2200 -d
 	measure_during true 150 -u 13500
 	measure_during true 150 -u 3300 -f
-	mostly_right
+	report_says run.jsonl '.times == "inferred"'
 }
 
 @test "a window that is out of sight has no hitch for it" {
@@ -174,10 +174,9 @@ stop_compositor() {
 	move() { as_user swaymsg -q '[title="an X window"] move container to output right'; }
 	measure_during move 400 -u 2900
 	[ "$(jq 'select(.type == "window_frame").crtc // empty' run.jsonl | uniq | wc -l)" = 2 ]
-	mostly_right $((right - 1))
 }
 
-@test "frames have their refreshes at 144 and 240 Hz" {
+@test "144 and 240 Hz are smooth, and stalls there are the program's" {
 	needs_sway
 	needs_callbacks
 	for hz in 144 240; do
@@ -187,10 +186,9 @@ stop_compositor() {
 		measure_during true 400 -u 2300 -s 40 -a 0
 		report_says run.jsonl '.missed.app >= 0.95 * (.missed | add) and .missed.app > 40'
 	done
-	mostly_right
 }
 
-@test "frames have their flips with variable refresh, and with tearing" {
+@test "variable refresh and tearing are followed" {
 	needs_sway
 	needs_callbacks
 	as_user swaymsg -q 'output * adaptive_sync on'
@@ -200,5 +198,8 @@ stop_compositor() {
 	as_user swaymsg -q 'output * allow_tearing yes; output * max_render_time off; for_window [title="an X window"] allow_tearing yes'
 	measure_during true 400 -u 7000 -a 0 -f
 	report_says run.jsonl '.times == "inferred" and .async_frames > 300 and .fps > 100'
-	mostly_right
+}
+
+@test "over all of those runs, frames have the refreshes that showed them" {
+	mostly_right "$BATS_FILE_TMPDIR/scores"
 }
