@@ -14,6 +14,8 @@
 #define NEAR_PERIODS 2
 /* One that calls back just after it submits takes no longer. */
 #define CALLBACK_DELAY_NS (NS_PER_MS / 2)
+/* Nor does one that tears take longer to submit. */
+#define TEARING_DELAY_NS (2 * NS_PER_MS)
 /* Xwayland makes its modes up, so their periods are a little off. */
 #define ALIKE_PARTS 50
 
@@ -182,12 +184,16 @@ static const struct flip_list *choose_display(const struct evidence *evidence,
 	return best;
 }
 
-/* A frame that waited its turn would not have had to wait for the program's next, long after. */
+/* Had it waited its turn, the compositor would have gone on without the program's next frame. */
 static bool turn_never_came(const struct way *way, const struct entry *next)
 {
+	int64_t chance_ns = way->flip->flags & PRESENTSTAT_PRESENT_ASYNC ? TEARING_DELAY_NS :
+									   way->flip->period_ns;
+
 	return way->flip != way->own && next &&
-	       next->commit_ns > way->before.display_ns + NEAR_PERIODS * way->flip->period_ns &&
-	       way->flip->submit_ns > next->commit_ns;
+	       next->commit_ns - X11_STAMP_ERROR_NS > way->before.display_ns + chance_ns &&
+	       way->flip->submit_ns > next->commit_ns - X11_STAMP_ERROR_NS &&
+	       is_near(way->flip, next->commit_ns);
 }
 
 /* By the next: in Xwayland, before that passed it on, or in the compositor. */

@@ -18,13 +18,16 @@ void decoration_note(struct decoration *decoration, int64_t drawn_ns)
 	*last = drawn_ns;
 }
 
+/* A compositor that resizes a window calls back at once, to get the new size sooner. */
 void decoration_move(struct decoration *decoration, const xcb_configure_notify_event_t *event)
 {
-	const xcb_rectangle_t place = { event->x, event->y, event->width, event->height };
+	const xcb_rectangle_t *was = &decoration->place;
 
-	if (memcmp(&place, &decoration->place, sizeof(place)) != 0)
+	if (event->width != was->width || event->height != was->height)
+		memset(decoration->drawn_ns, 0, sizeof(decoration->drawn_ns));
+	else if (event->x != was->x || event->y != was->y)
 		decoration_note(decoration, presentstat_now_ns());
-	decoration->place = place;
+	decoration->place = (xcb_rectangle_t){ event->x, event->y, event->width, event->height };
 }
 
 void decoration_watch(struct decoration *decoration, xcb_connection_t *x, xcb_window_t outer,

@@ -172,6 +172,8 @@ static void set_mapped(struct tree *tree, struct window *window, bool mapped, in
 	content = content_of(tree, window);
 	tree_describe(tree, content, &description);
 	window->surface_slot = journal_open_window(tree->journal, &description);
+	window->decoration.place.width = description.width;
+	window->decoration.place.height = description.height;
 	decoration_note(&window->decoration, mapped_ns);
 	if (content != window && content->is_recorded)
 		decoration_watch(&window->decoration, tree->x, window->id, content->id);

@@ -220,6 +220,19 @@ static void a_decoration_holds_copies_back_until_the_program_rests(UNUSED void *
 	expect("10 30 40 80");
 }
 
+static void a_wait_that_was_only_presumed_ends_when_no_flip_bears_it_out(UNUSED void **state)
+{
+	flip_each(10000, 30000);
+	flip_each(50000, 60000);
+	show(1, COPY, 1000, 6100);
+	scene.others_ns[JOURNAL_OTHERS - 1] = at(7000);
+	show(2, COPY, 10000, 16100);
+	show(3, COPY, 20000, 26100);
+	show(4, COPY, 43000, 46100);
+	show(5, COPY, 50000, 56100);
+	expect("10 30 unknown 50 60");
+}
+
 static void two_callbacks_before_one_flip_are_a_discard_unless_pictures_queue(UNUSED void **state)
 {
 	flip_each(10000, 20000);
@@ -364,6 +377,7 @@ int main(void)
 		TEST(two_copies_in_one_refresh_take_turns_and_a_third_replaces_the_second),
 		TEST(a_skipped_frame_keeps_its_place_and_a_refused_one_has_none),
 		TEST(a_decoration_holds_copies_back_until_the_program_rests),
+		TEST(a_wait_that_was_only_presumed_ends_when_no_flip_bears_it_out),
 		TEST(two_callbacks_before_one_flip_are_a_discard_unless_pictures_queue),
 		TEST(a_torn_flip_may_be_displayed_before_its_callback),
 		TEST(a_display_is_known_by_its_name),

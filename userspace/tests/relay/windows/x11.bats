@@ -184,7 +184,7 @@ stop_compositor() {
 		measure_during true 400 -u 1300
 		report_says run.jsonl ".times == \"inferred\" and .fps > 0.97 * $hz and .health == \"smooth\""
 		measure_during true 400 -u 2300 -s 40 -a 0
-		report_says run.jsonl '.missed.app >= 0.95 * (.missed | add) and .missed.app > 40'
+		report_says run.jsonl '.missed.app >= 0.95 * (.missed | add) and .missed.app > 30'
 	done
 }
 
