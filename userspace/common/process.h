@@ -13,7 +13,7 @@ struct process_entry {
 	/* @parent is 0 if /proc does not have the process. */
 	pid_t pid, parent;
 	long long start_ticks;
-	bool is_x11_helper;
+	char name[16];
 };
 
 static inline struct process_entry process_entry_of(pid_t pid)
@@ -34,7 +34,10 @@ static inline struct process_entry process_entry_of(pid_t pid)
 		return entry;
 	field = fread(line, 1, sizeof(line) - 1, file) ? strrchr(line, ')') : NULL;
 	fclose(file);
-	entry.is_x11_helper = strstr(line, "(presentstat-x11)");
+	if (field)
+		snprintf(entry.name, sizeof(entry.name), "%.*s",
+			 (int)(field - line - strcspn(line, "(") - 1),
+			 line + strcspn(line, "(") + 1);
 	for (int number = FIELD_NAME + 1; field && (field = strchr(field + 1, ' ')); number++) {
 		if (number == FIELD_PARENT)
 			entry.parent = strtol(field, NULL, 10);
@@ -42,6 +45,12 @@ static inline struct process_entry process_entry_of(pid_t pid)
 			entry.start_ticks = strtoll(field, NULL, 10);
 	}
 	return entry;
+}
+
+/* It descends from run, as the command's orphans do. */
+static inline bool process_is_x11_helper(const struct process_entry *process)
+{
+	return !strcmp(process->name, "presentstat-x11");
 }
 
 static inline bool process_is_older(const struct process_entry *one,

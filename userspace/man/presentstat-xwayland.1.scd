@@ -57,8 +57,8 @@ $XDG_RUNTIME_DIR/wayland-N, $XDG_RUNTIME_DIR/wayland-N.lock
 	wayland-N.aside. The next relay removes what a killed one has left.
 
 $XDG_RUNTIME_DIR/presentstat-N
-	The socket by which *top* and *record* find a relay. The relay answers only
-	its own user.
+	The socket by which *top* and *record* find a relay, or the presentstat-x11 of
+	a *run*. It answers only its own user.
 
 # SEE ALSO
 

@@ -254,6 +254,7 @@ const char *analysis_add(void *data, const struct event *event)
 		analysis->end_ns = event->time_ns;
 		analysis->unseen = event->end.unseen;
 		memcpy(analysis->unseen_program, event->end.program, NAME_SIZE);
+		memcpy(analysis->left_running, event->end.left_running, NAME_SIZE);
 		analysis->timeline.relay_killed = event->end.relay_killed > 0;
 		return NULL;
 	case EVENT_STOPPED:

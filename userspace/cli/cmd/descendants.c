@@ -83,22 +83,22 @@ static int64_t start_ns_of(const struct process_entry *process)
 	       (uptime.tv_sec * NS_PER_S + uptime.tv_nsec - presentstat_now_ns());
 }
 
-int64_t newest_orphan_ns(const struct process_entry *command)
+int64_t newest_orphan_ns(const struct process_entry *command, struct process_entry *newest)
 {
 	struct process_entry *entries;
-	int64_t newest_ns = -1;
 	size_t count = 0;
 
+	*newest = (struct process_entry){};
 	if (command->parent != getpid())
 		return -1;
 	entries = list_processes(&count);
 	for (const struct process_entry *entry = entries; entry < entries + count; entry++) {
-		if (entry->parent == command->parent && !entry->is_x11_helper &&
-		    process_is_older(command, entry))
-			newest_ns = MAX(newest_ns, MAX(start_ns_of(entry), 0));
+		if (entry->parent == command->parent && !process_is_x11_helper(entry) &&
+		    process_is_older(command, entry) && process_is_older(newest, entry))
+			*newest = *entry;
 	}
 	free(entries);
-	return newest_ns;
+	return newest->pid ? MAX(start_ns_of(newest), 0) : -1;
 }
 
 bool is_descendant(pid_t pid)

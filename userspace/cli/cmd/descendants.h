@@ -17,7 +17,7 @@ pid_t descendants_signal(const struct process_entry *command, pid_t spared, int 
  * When the newest was started, of the processes that came to us from @command, which has ended.
  * Returns -1 if there is none.
  */
-int64_t newest_orphan_ns(const struct process_entry *command);
+int64_t newest_orphan_ns(const struct process_entry *command, struct process_entry *newest);
 
 bool is_descendant(pid_t pid);
 

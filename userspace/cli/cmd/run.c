@@ -14,6 +14,7 @@
 #include "cli/cmd/launcher.h"
 #include "cli/cmd/recorder.h"
 #include "cli/cmd/relay.h"
+#include "cli/util/text.h"
 #include "cli/view/text.h"
 
 enum {
@@ -151,7 +152,8 @@ static bool goes_on(void *data, int64_t now_ns)
 		return false;
 	/* Reading all of /proc is too dear beside a game. */
 	if (!launcher_has_window(&run->launcher))
-		now.orphan_ns = newest_orphan_ns(&run->recorder.child.entry);
+		now.orphan_ns =
+			newest_orphan_ns(&run->recorder.child.entry, &(struct process_entry){});
 	return launcher_goes_on(&run->launcher, &now);
 }
 
@@ -203,6 +205,17 @@ static enum unseen why_unseen(const struct run *run, const struct windows *windo
 	return windows_have_source(windows) ? UNSEEN_NO_CONNECTION : UNSEEN_NO_SERVER;
 }
 
+/* It may be the program, still loading. One that was measured until the duration ended is not. */
+static void note_what_is_left(const struct run *run, enum end_reason reason, struct ending *ending)
+{
+	struct process_entry left;
+
+	if (run->launcher.ended_ns &&
+	    !(reason == END_DURATION && launcher_has_window(&run->launcher)) &&
+	    is_known(newest_orphan_ns(&run->recorder.child.entry, &left)))
+		text_copy(ending->left_running, sizeof(ending->left_running), left.name);
+}
+
 static void finish(struct run *run, enum end_reason reason)
 {
 	struct recorder *recorder = &run->recorder;
@@ -215,6 +228,7 @@ static void finish(struct run *run, enum end_reason reason)
 	else
 		own_relay_check(&run->relay);
 	recorder_drain(recorder);
+	note_what_is_left(run, reason, &ending);
 	ending.relay_killed = run->relay.was_killed;
 	ending.unseen = why_unseen(run, watch_windows(recorder->watch));
 	if (ending.unseen == UNSEEN_NO_PRESENT)

@@ -234,6 +234,8 @@ struct ending {
 	int64_t reason, status, unseen, relay_killed;
 	/* If no frame was seen: the process that opened a window all the same. */
 	char program[NAME_SIZE];
+	/* The newest process that the command left, and that was still running. */
+	char left_running[NAME_SIZE];
 };
 
 struct event {

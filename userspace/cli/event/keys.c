@@ -248,6 +248,7 @@ static const struct key end_keys[] = {
 	SHORT("status", end.status, UNREAD),
 	NAME("unseen", end.unseen, unseen_names, OR_ZERO, .flags = KEY_OPTIONAL),
 	TEXT("program", end.program, .flags = KEY_OPTIONAL),
+	TEXT("left_running", end.left_running, .flags = KEY_OPTIONAL),
 	BOOLEAN("relay_killed", end.relay_killed, OR_ZERO, .flags = KEY_OPTIONAL),
 	{},
 };

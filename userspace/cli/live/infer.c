@@ -119,6 +119,8 @@ static struct way way_of(const struct evidence *evidence, const struct flip_list
 
 	for (int i = 0; i < JOURNAL_OTHERS && entry->copied_ns; i++)
 		pass_other(evidence, list, entry, entry->others_ns[i], &before);
+	if (own && (entry->flags & ENTRY_WAS_HELD))
+		before = (struct passage){ .display_ns = MAX(own->display_ns, before.display_ns) };
 	is_taken = own && own->display_ns <= before.display_ns;
 	is_held = entry->copied_ns &&
 		  (before.was_called_back ? before.callback_ns > entry->copied_ns : is_taken);

@@ -79,6 +79,13 @@ static void refresh_description(const struct source *source, uint32_t slot, stru
 		window->description = description;
 }
 
+static bool is_left_to_a_run(const struct source *source, const struct reading *reading,
+			     const struct followed *window)
+{
+	return source->journal->source == SOURCE_X11 &&
+	       x11_a_run_has(source, reading->sources, window->description.pid);
+}
+
 /* The same frames can come from Xwayland's relay and from Present; the relay's are better. */
 static enum interest interest_in(struct source *source, struct reading *reading,
 				 struct followed *window, int64_t since_ns)
@@ -87,7 +94,12 @@ static enum interest interest_in(struct source *source, struct reading *reading,
 	const struct source *twin = x11_twin_of(source, reading->sources);
 	const struct description *owner;
 
-	if (twin && source->journal->source == SOURCE_X11) {
+	if (x11_is_of_a_run(source)) {
+		if (twin && twin->journal->has_shown)
+			return INTEREST_NONE;
+	} else if (is_left_to_a_run(source, reading, window)) {
+		return INTEREST_LEFT_TO_RUN;
+	} else if (twin && source->journal->source == SOURCE_X11) {
 		if (x11_is_named_in(twin, window->description.outer))
 			return INTEREST_NONE;
 		if (can_wait)
@@ -399,6 +411,8 @@ static void sample_window(struct source *source, struct reading *reading, uint32
 	    description->pid && description->created_ns < reading->feed->from_ns &&
 	    !(description->flags & WINDOW_IS_CLOSED))
 		decide(source, reading, window, MAX(reading->feed->from_ns, source->reach_ns));
+	if (window->interest == INTEREST_LEFT_TO_RUN && !is_left_to_a_run(source, reading, window))
+		window->interest = INTEREST_UNDECIDED;
 	if (window->interest != INTEREST_FOLLOWED)
 		return;
 	refresh_description(source, slot, window);

@@ -15,6 +15,8 @@ enum interest {
 	INTEREST_FOLLOWED,
 	/* It may be wanted, but another window has overwritten its name. */
 	INTEREST_NAMELESS,
+	/* For as long as a run goes on, whose journal of the same X server has more of it. */
+	INTEREST_LEFT_TO_RUN,
 	INTEREST_NONE
 };
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -22,7 +23,7 @@
 #define EAGER_NS (10 * NS_PER_S)
 #define EAGER_STEP_NS (100 * NS_PER_MS)
 #define MOST_PATIENCE_NS (64 * NS_PER_S)
-#define X_VARIABLES 4
+#define X_VARIABLES 5
 #define X_FAREWELL_MS 500
 #define X_BEHIND_NS (250 * NS_PER_MS)
 #define GREETING_TRIES 100
@@ -66,8 +67,8 @@ static void take_greeting(struct windows *windows, struct source *source,
 		windows->unread |= 1 << UNMEASURED_RELAY_VERSION;
 	}
 	/* Another run's program is none of ours. */
-	if (source->journal && source->journal->source == SOURCE_WAYLAND &&
-	    windows->reading.of_command && !source->is_own) {
+	if (source->journal && source->journal->source != SOURCE_XWAYLAND &&
+	    windows->reading.of_command && !source->is_own && source != windows->x_source) {
 		journal_unmap(source->journal);
 		source->journal = NULL;
 	}
@@ -182,7 +183,8 @@ static bool x_is_running(const struct windows *windows)
 static void list_x_variables(char *variables[X_VARIABLES + 1])
 {
 	static const char *const names[X_VARIABLES] = { "DISPLAY", "XAUTHORITY",
-							"XAUTHLOCALHOSTNAME", "HOME" };
+							"XAUTHLOCALHOSTNAME", "HOME",
+							"XDG_RUNTIME_DIR" };
 
 	for (int i = 0; i < X_VARIABLES; i++) {
 		if (getenv(names[i]))
@@ -195,6 +197,7 @@ static void look_for_x(struct windows *windows, int64_t now_ns)
 {
 	bool of_command = windows->reading.of_command;
 	char number[16], ancestor[16], *variables[X_VARIABLES + 1];
+	struct rlimit size;
 	int64_t stamp;
 	int socket;
 	pid_t pid;
@@ -213,11 +216,13 @@ static void look_for_x(struct windows *windows, int64_t now_ns)
 	snprintf(number, sizeof(number), "%d", windows->x_display);
 	snprintf(ancestor, sizeof(ancestor), "%d", of_command ? getpid() : 0);
 	list_x_variables(variables);
-	pid = helper_start((char *[]){ "presentstat-x11", number, ancestor, NULL }, variables, NULL,
-			   &socket);
+	pid = !getrlimit(RLIMIT_FSIZE, &size) && size.rlim_max < sizeof(struct journal) ?
+		      -EFBIG :
+		      helper_start((char *[]){ "presentstat-x11", number, ancestor, NULL },
+				   variables, NULL, &socket);
 	if (pid < 0) {
 		message("X11 programs are not seen: cannot start presentstat-x11: %s",
-			strerror(-pid));
+			pid == -EFBIG ? "ulimit -f is too low for its memory" : strerror(-pid));
 		windows->x_display = -1;
 		return;
 	}

@@ -73,6 +73,34 @@ void x11_name_program(const struct source *x, char name[NAME_SIZE])
 	}
 }
 
+bool x11_is_of_a_run(const struct source *source)
+{
+	return source->journal && source->journal->source == SOURCE_X11 && source->name[0];
+}
+
+static bool has_window_of(const struct journal *journal, uint32_t pid)
+{
+	struct description window;
+
+	for (int slot = 0; slot < JOURNAL_WINDOWS; slot++) {
+		if (journal_read_window(journal, slot, &window) && window.pid == pid &&
+		    (window.flags & WINDOW_IS_OF_COMMAND))
+			return true;
+	}
+	return false;
+}
+
+bool x11_a_run_has(const struct source *x, const struct source *sources, uint32_t pid)
+{
+	for (; sources; sources = sources->next) {
+		if (x11_is_of_a_run(sources) &&
+		    sources->journal->x_display == x->journal->x_display &&
+		    has_window_of(sources->journal, pid))
+			return true;
+	}
+	return false;
+}
+
 const struct source *x11_twin_of(const struct source *source, const struct source *sources)
 {
 	const struct journal *own = source->journal;
@@ -81,7 +109,7 @@ const struct source *x11_twin_of(const struct source *source, const struct sourc
 	for (; sources && own->source != SOURCE_WAYLAND; sources = sources->next) {
 		const struct journal *other = sources->journal;
 
-		if (other && other->source == wanted &&
+		if (other && other->source == wanted && !x11_is_of_a_run(sources) &&
 		    (other->x_display == own->x_display || other->x_display < 0 ||
 		     own->x_display < 0))
 			return sources;

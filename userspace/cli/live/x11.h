@@ -13,6 +13,11 @@ int64_t x11_server_stamp(int number);
 /* Whether any window was on the screen before the server was watched. */
 bool x11_had_windows(const struct source *x);
 
+/* Whether it is the X server as another presentstat's run hears it, with the times of presents. */
+bool x11_is_of_a_run(const struct source *source);
+/* Whether such a one has that process, on the same server as @x. */
+bool x11_a_run_has(const struct source *x, const struct source *sources, uint32_t pid);
+
 /* For Xwayland's relay, the journal of its X server, and the other way round; or NULL. */
 const struct source *x11_twin_of(const struct source *source, const struct source *sources);
 /* Sets @surface->x_window, if only one fits. */

@@ -205,10 +205,7 @@ static void add_report(struct buffer *out, struct analysis *analysis)
 		add_table(out, &windows);
 		buffer_add(out, "</section>\n");
 	}
-	add_remark(out, "verdict",
-		   analysis->count || analysis->unseen ?
-			   about_unseen(analysis) :
-			   (struct sentence){ "No commits seen: the recording has no CRTC." });
+	add_remark(out, "verdict", about_unseen(analysis));
 	for (size_t i = 0; i < analysis->count; i++) {
 		if (analysis->subjects[i]->listed)
 			add_subject(out, analysis->subjects[i]);

@@ -304,6 +304,8 @@ json_object *json_report(struct analysis *analysis)
 	put(object, "windows", windows);
 	if (analysis->unseen)
 		put_string(object, "unseen", about_unseen(analysis).text);
+	if (analysis->left_running[0])
+		put_string(object, "left_running", analysis->left_running);
 	put_lacks(object, analysis);
 	put_real(object, "target_fps", analysis->timeline.scope.target_fps ?: NAN);
 	put_bool(object, "truncated", analysis->timeline.truncated);

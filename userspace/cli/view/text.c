@@ -154,8 +154,6 @@ void text_report(struct page *page, struct analysis *analysis)
 	table_free(&windows);
 	add_paragraph(page, about_unseen(analysis));
 	add_lacks(page, analysis);
-	if (!analysis->count && !analysis->unseen)
-		page_add(page, TONE_PLAIN, "No commits seen: the recording has no CRTC.");
 	for (size_t i = 0; i < analysis->count; i++) {
 		struct subject *subject = analysis->subjects[i];
 		struct summary summary;

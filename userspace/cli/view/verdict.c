@@ -245,12 +245,25 @@ struct sentence about_unseen(const struct analysis *analysis)
 			"'presentstat doctor' says how to see it all the same",
 		[UNSEEN_BYPASSED] = "it may have connected to the compositor past the relay",
 	};
+	const char *program = analysis_program(analysis), *left = analysis->left_running;
+	bool gave_up = left[0] && (analysis->unseen == UNSEEN_NO_CONNECTION ||
+				   analysis->unseen == UNSEEN_NO_BUFFER);
 	struct sentence out = {};
 
 	if (analysis->unseen)
 		say(&out, "No frames seen in a window of %s: %s.",
-		    analysis_program(analysis)[0] ? analysis_program(analysis) : "the program",
-		    reasons[analysis->unseen]);
+		    program[0] ? program : "the program",
+		    gave_up ? "it ended, and what it left did not draw in time" :
+			      reasons[analysis->unseen]);
+	else if (!analysis->count && program[0])
+		say(&out, "No frame of %s has been recorded.", program);
+	else if (!analysis->count)
+		say(&out, "No commits seen: the recording has no CRTC.");
+	if (left[0])
+		say(&out,
+		    "%s%s was still running when the measurement ended. If that is the program "
+		    "to measure, start it directly, or have its launcher wait for it.",
+		    out.text[0] ? " " : "", left);
 	return out;
 }
 

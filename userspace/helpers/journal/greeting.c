@@ -6,9 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/units.h"
 #include "helpers/journal/greeting.h"
 
 struct envelope {
@@ -77,6 +79,13 @@ bool peer_is_this_user(int socket)
 
 	return !getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) }) &&
 	       peer.uid == geteuid();
+}
+
+void greet_reader(int reader, const struct greeting *greeting)
+{
+	if (peer_is_this_user(reader))
+		greeting_send(reader, greeting);
+	close(reader);
 }
 
 static bool is_in(char path[PATH_MAX], const char *base, const char *way, const char *name)
@@ -149,6 +158,18 @@ pid_t helper_start(char *const *argv, char *const *environment, const int connec
 	return pid;
 }
 
+static void lift_limits(void)
+{
+	/* These were set for the program. */
+	static const int limited[] = { RLIMIT_NOFILE, RLIMIT_FSIZE, RLIMIT_AS, RLIMIT_DATA };
+	struct rlimit limit;
+
+	for (size_t i = 0; i < COUNT_OF(limited); i++) {
+		if (!getrlimit(limited[i], &limit))
+			setrlimit(limited[i], &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+	}
+}
+
 void helper_detach(int last_fd)
 {
 	sigset_t signals;
@@ -159,6 +180,7 @@ void helper_detach(int last_fd)
 	sigprocmask(SIG_SETMASK, &signals, NULL);
 	/* Not a session: as a scheduling group, that makes each wake-up a tenth dearer. */
 	setpgid(0, 0);
+	lift_limits();
 	closefrom(last_fd + 1);
 	/* Or a pipeline, and an unmount, would wait for us. */
 	null = open("/dev/null", O_RDWR);

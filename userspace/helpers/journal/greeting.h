@@ -33,6 +33,8 @@ int greeting_receive(int socket, struct greeting *greeting);
 /* Returns false if the path is too long. */
 bool socket_address(struct sockaddr_un *address, const char *directory, const char *name);
 bool peer_is_this_user(int socket);
+/* If it is this user's. It closes @reader. */
+void greet_reader(int reader, const struct greeting *greeting);
 
 /* Finds that helper. Returns false with errno set, and in @path where it should be. */
 bool helper_path(char path[PATH_MAX], const char *name);
@@ -42,7 +44,10 @@ bool helper_path(char path[PATH_MAX], const char *name);
  */
 pid_t helper_start(char *const *argv, char *const *environment, const int connection[2],
 		   int *socket);
-/* In a helper: leaves the process group, blocks signals, and closes the files above @last_fd. */
+/*
+ * In a helper: leaves the process group, blocks signals, lifts its soft limits, and closes the
+ * files above @last_fd.
+ */
 void helper_detach(int last_fd);
 
 #endif

@@ -97,7 +97,9 @@ enum entry_flag {
 	/* Its clue is the time of its frame callback. Otherwise it is when it was in its window. */
 	ENTRY_CALLED_BACK = 1 << 5,
 	/* If the commit of its clue shows the frame before, the next commit shows this one. */
-	ENTRY_TAKES_TURNS = 1 << 6
+	ENTRY_TAKES_TURNS = 1 << 6,
+	/* Its callback is known to be that of an earlier frame, behind which it waited. */
+	ENTRY_WAS_HELD = 1 << 7
 };
 
 /* Of frames, and of the windows whose first frame is among them. */

@@ -95,7 +95,7 @@ static bool is_orphan(long pid, const void *oldest)
 {
 	const struct process_entry *bound = oldest, process = process_entry_of(pid);
 
-	return process.parent == bound->parent && !process.is_x11_helper &&
+	return process.parent == bound->parent && !process_is_x11_helper(&process) &&
 	       process_is_older(bound, &process);
 }
 

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -110,15 +109,6 @@ static void accept_sandboxed_client(void)
 	door_check_files(&relay.door);
 }
 
-static void greet_reader(void)
-{
-	int reader = accept_from(relay.readers.fd);
-
-	if (peer_is_this_user(reader))
-		greeting_send(reader, &relay.greeting);
-	close(reader);
-}
-
 static void lose_keeper(void)
 {
 	pid_t starter = peer_pid(relay.keeper);
@@ -135,7 +125,7 @@ static void handle_own_file(const int *fd)
 	else if (fd == &relay.sandboxes.epoll)
 		accept_sandboxed_client();
 	else if (fd == &relay.readers.fd)
-		greet_reader();
+		greet_reader(accept_from(relay.readers.fd), &relay.greeting);
 	else if (fd == &relay.keeper)
 		lose_keeper();
 	else
@@ -177,17 +167,10 @@ static void serve(void)
 }
 
 /* Since Linux 6.12, a short slice lets a task that wakes go ahead of busy ones. */
-static void ask_for_resources(void)
+static void ask_for_short_slices(void)
 {
-	/* These were set for the program. */
-	static const int limited[] = { RLIMIT_NOFILE, RLIMIT_FSIZE, RLIMIT_AS, RLIMIT_DATA };
 	struct sched_attr attributes = {};
-	struct rlimit limit;
 
-	for (size_t i = 0; i < COUNT_OF(limited); i++) {
-		if (!getrlimit(limited[i], &limit))
-			setrlimit(limited[i], &(struct rlimit){ limit.rlim_max, limit.rlim_max });
-	}
 	if (!syscall(SYS_sched_getattr, 0, &attributes, sizeof(attributes), 0)) {
 		attributes.sched_runtime = SHORTEST_SLICE_NS;
 		syscall(SYS_sched_setattr, 0, &attributes, 0);
@@ -239,7 +222,7 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	helper_detach(argv[3][0] ? SERVER_FD : STARTER_FD);
-	ask_for_resources();
+	ask_for_short_slices();
 	if (set_up(argv[1], argv[3][0], argv[4]) && (!argv[2][0] || open_door(argv[5], argv[2])) &&
 	    greeting_send(STARTER_FD, &relay.greeting))
 		pid = fork();

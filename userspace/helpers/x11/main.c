@@ -9,9 +9,13 @@
 #include <presentstat.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/units.h"
 #include "helpers/journal/greeting.h"
+#include "helpers/relay/listener.h"
 #include "helpers/x11/ask.h"
 #include "helpers/x11/presenter.h"
 
@@ -24,18 +28,21 @@ static void handle(struct presenters *presenters, xcb_generic_event_t *event)
 	free(event);
 }
 
-static void watch(struct tree *tree)
+static void watch(struct tree *tree, int readers, const struct greeting *greeting)
 {
 	struct presenters presenters = { .tree = tree, .server = { tree->x, tree->journal } };
 	struct pollfd fds[] = { { .fd = STARTER_FD, .events = POLLIN },
-				{ .fd = xcb_get_file_descriptor(tree->x), .events = POLLIN } };
+				{ .fd = xcb_get_file_descriptor(tree->x), .events = POLLIN },
+				{ .fd = readers, .events = POLLIN } };
 
 	while (!fds[0].revents && !xcb_connection_has_error(tree->x)) {
 		xcb_generic_event_t *event = fds[1].revents ? xcb_poll_for_event(tree->x) :
 							      xcb_poll_for_queued_event(tree->x);
 		int64_t now_ns;
 
-		fds[1].revents = 0;
+		if (fds[2].revents)
+			greet_reader(accept4(readers, NULL, NULL, SOCK_CLOEXEC), greeting);
+		fds[1].revents = fds[2].revents = 0;
 		if (event) {
 			handle(&presenters, event);
 			continue;
@@ -44,7 +51,7 @@ static void watch(struct tree *tree)
 		if (presenters.tick_ns && now_ns >= presenters.tick_ns)
 			presenters_tick(&presenters, now_ns);
 		else if (!xcb_connection_has_error(tree->x))
-			poll(fds, 2, presenters.tick_ns ? PRESENTERS_TICK_MS / 2 : -1);
+			poll(fds, COUNT_OF(fds), presenters.tick_ns ? PRESENTERS_TICK_MS / 2 : -1);
 	}
 	ask_anything(tree->x);
 	for (xcb_generic_event_t *event; (event = xcb_poll_for_queued_event(tree->x));)
@@ -55,6 +62,8 @@ int main(int argc, char **argv)
 {
 	static struct tree tree;
 	struct greeting greeting = {};
+	const char *directory = getenv("XDG_RUNTIME_DIR");
+	struct listener readers = {};
 	int lifeline[2];
 
 	if (argc != 3 || fcntl(STARTER_FD, F_GETFD) < 0) {
@@ -62,6 +71,7 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	helper_detach(STARTER_FD);
+	umask(S_IRWXG | S_IRWXO);
 	if (fork())
 		return EXIT_SUCCESS;
 	tree.x = xcb_connect(NULL, NULL);
@@ -71,7 +81,11 @@ int main(int argc, char **argv)
 	    !tree_start(&tree))
 		return EXIT_FAILURE;
 	greeting.lifeline_fd = lifeline[0];
+	/* What it hears of a command is more than top and record can. */
+	if (!tree.ancestor || !directory || !listen_for_readers(&readers, directory))
+		readers.fd = -1;
 	if (greeting_send(STARTER_FD, &greeting))
-		watch(&tree);
+		watch(&tree, readers.fd, &greeting);
+	listener_remove(&readers);
 	return EXIT_SUCCESS;
 }

@@ -255,6 +255,7 @@ static int64_t time_of_copy(const struct presents *presents, const struct open_f
 static void settle_synced(struct presents *presents, struct open_frame *frame)
 {
 	int64_t ust_ns = frame->completion.ust_ns, last_ns = presents->last_taken.ust_ns;
+	bool follows_timeout = presents->timed_out;
 
 	note_what_program_waited_for(presents, frame);
 	if (ust_ns != last_ns)
@@ -266,6 +267,7 @@ static void settle_synced(struct presents *presents, struct open_frame *frame)
 	}
 	set_shown(frame, ust_ns);
 	if (presents->habits->is_xwayland && !is_flip(frame)) {
+		frame->entry.flags |= follows_timeout ? ENTRY_WAS_HELD : 0;
 		frame->entry.copied_ns = time_of_copy(presents, frame);
 		memcpy(frame->entry.others_ns, frame->completion.others_ns,
 		       sizeof(frame->entry.others_ns));

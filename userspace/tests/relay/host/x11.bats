@@ -123,3 +123,31 @@ start_measured() {
 	"${inside[@]}" presentstat run -o nameless -- x-window -x 40 32 >/dev/null 2>&1
 	presentstat report --json nameless | jq -e '.unmeasured[0] | .reason == "x_owner" and .frames == 40'
 }
+
+@test "record, and so top, has a run's latency, once, and goes on with a window that outlives the run" {
+	start_x
+	start presentstat record -o all
+	await test -s all
+	start_measured 100000
+	await grep -q '"commit_ns":[0-9]' all
+	[ "$(jq 'select(.type == "window").window' all | sort -u)" = 1 ]
+	kill -KILL "$runner"
+	await grep -q '"window_frame","window":2,' all
+}
+
+@test "a program that its launcher left, and that was not measured, is named in the report" {
+	start_x
+	mkfifo never
+	presentstat run -o r -- sh -c 'cat never >/dev/null 2>&1 & echo $! >pid; x-window -e 30 32' >/dev/null 2>&1 3>&-
+	started+=("$(<pid)")
+	presentstat report r | tr -s ' \n' ' ' | grep 'cat was still running when the measurement ended'
+	presentstat run -f -o r --duration 2s -- sh -c 'cat never >/dev/null 2>&1 & echo $! >pid' 2>/dev/null 3>&-
+	started+=("$(<pid)")
+	presentstat report --json r | jq -e '.left_running == "cat" and (.unseen | test("did not draw in time"))'
+}
+
+@test "a limit on the size of files that keeps the helper from starting is named" {
+	start_x
+	(ulimit -f 2000 && presentstat run -o /dev/null -- x-window -e 5 32) 2>&1 | grep 'ulimit -f is too low'
+	(ulimit -Sf 2000 && presentstat run -o /dev/null -- x-window -e 5 32) 2>&1 | grep 'X11 window 1'
+}

@@ -29,7 +29,7 @@ setup_file() {
 	# The clock leaps while an idle guest waits for a file, and that would look like a freeze.
 	as_user window -n 30
 	# Some compositors end an Xwayland that has no clients.
-	as_user x-window -u 1000000000 1 8 &
+	as_user x-window -u 2000000000 1000 8 >/dev/null &
 	as_user presentstat run -o /dev/null -- x-window -d 20 64
 }
 
