@@ -98,7 +98,8 @@ static void pass_other(const struct evidence *evidence, const struct flip_list *
 	flip = first_after(evidence, list,
 			   MAX(passed_ns, last->was_called_back ? 0 : last->display_ns), passed_ns);
 	if (is_near(flip, passed_ns))
-		*last = (struct passage){ passed_ns, flip->submit_ns, flip->display_ns, false };
+		*last = (struct passage){ passed_ns, flip->submit_ns, flip->display_ns, false,
+					  false };
 }
 
 /* Where a frame goes, unless the next replaces it. */
@@ -116,7 +117,11 @@ static struct way way_of(const struct evidence *evidence, const struct flip_list
 	bool called_back = entry->flags & ENTRY_CALLED_BACK, is_taken, is_held;
 	struct passage before = *last;
 	int64_t callback_ns;
+	const struct flip *owed =
+		last->owes_flip ? first_after(evidence, list, last->display_ns, 0) : NULL;
 
+	if (owed)
+		before = (struct passage){ .display_ns = owed->display_ns };
 	for (int i = 0; i < JOURNAL_OTHERS && entry->copied_ns; i++)
 		pass_other(evidence, list, entry, entry->others_ns[i], &before);
 	if (own && (entry->flags & ENTRY_WAS_HELD))
@@ -138,7 +143,7 @@ static struct way way_of(const struct evidence *evidence, const struct flip_list
 			       entry->copied_ns ?:
 						  entry->commit_ns,
 			       is_held ? flip->submit_ns : callback_ns, flip->display_ns,
-			       called_back && !is_held } };
+			       called_back && !is_held, false } };
 }
 
 /* X servers, and mutter, call the kernel's HDMI-A-1 HDMI-1. */
@@ -224,12 +229,13 @@ static enum inference settle(struct present *frame, enum presentstat_outcome out
 
 /* Xorg shows a full-screen window's copies with no commit at all. */
 static enum inference settle_without_flip(const struct evidence *evidence,
-					  const struct entry *entry, const struct trail *trail,
+					  const struct entry *entry, struct trail *trail,
 					  struct present *frame)
 {
 	if (!trail->last.display_ns || entry->kind != ENTRY_SHOWN ||
 	    !(entry->copied_ns || (entry->flags & (ENTRY_CALLED_BACK | ENTRY_TAKES_TURNS))))
 		return NOT_INFERRED;
+	trail->last.owes_flip |= !!(entry->flags & ENTRY_TAKES_TURNS);
 	if (evidence->next && evidence->until_ns != INT64_MAX)
 		return settle(frame, PRESENTSTAT_OUTCOME_SUPERSEDED);
 	/* With no flip, it cannot have been on the screen meanwhile. */

@@ -12,6 +12,8 @@ struct passage {
 	int64_t passed_ns, callback_ns, display_ns;
 	/* Otherwise the second is only its commit's submit. */
 	bool was_called_back;
+	/* A later picture was queued, and the compositor then stood still. */
+	bool owes_flip;
 };
 
 /* Of a window's shown frames. Zeroed, there were none. */

@@ -254,7 +254,7 @@ void presenters_tick(struct presenters *presenters, int64_t now_ns)
 		while (read_requests(presenters))
 			continue;
 		if (quiet_ns >= TICK_NS)
-			presents_rest(&each->presents);
+			presents_rest(&each->presents, false);
 		/* A slow program's next frame may yet be the one that is kept waiting. */
 		each->is_resting = quiet_ns > DESCRIPTION_LIFE_NS;
 		publish_wait(each);
@@ -268,7 +268,7 @@ void presenters_note_hidden(struct presenters *presenters)
 {
 	for (struct presenter *each = presenters->first; each; each = each->next) {
 		if (!each->hidden && !tree_is_viewable(presenters->tree, each->window)) {
-			presents_rest(&each->presents);
+			presents_rest(&each->presents, true);
 			each->hidden = true;
 			mark(each, ENTRY_HIDDEN);
 		}

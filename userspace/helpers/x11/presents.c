@@ -175,7 +175,9 @@ static void set_drawn(const struct presents *presents, struct open_frame *frame,
 
 	if (habits->is_xwayland || habits->is_composited || is_flip(frame))
 		set_clue(presents, frame, drawn_ns,
-			 !habits->is_xwayland && is_flip(frame) ? ENTRY_TAKES_TURNS : 0);
+			 habits->queues_pictures || (!habits->is_xwayland && is_flip(frame)) ?
+				 ENTRY_TAKES_TURNS :
+				 0);
 }
 
 /* @next is the next frame that was not skipped, or NULL. */
@@ -334,8 +336,10 @@ void presents_complete(struct presents *presents, const struct completion *compl
 		presents->owed_since_ns = 0;
 }
 
-void presents_rest(struct presents *presents)
+void presents_rest(struct presents *presents, bool even_if_awaited)
 {
+	if (!even_if_awaited && find_awaiting(presents, NULL) < presents->end)
+		return;
 	for (size_t place = presents->first; place < presents->end; place++) {
 		if (presents->frames[place].state == AWAITS_NEXT)
 			settle_unsynced(presents, &presents->frames[place], NULL);
@@ -347,7 +351,7 @@ void presents_rest(struct presents *presents)
 
 void presents_end(struct presents *presents)
 {
-	presents_rest(presents);
+	presents_rest(presents, true);
 	while (presents->first < presents->end)
 		give_up_on_first(presents);
 	free(presents->frames);

@@ -61,8 +61,8 @@ struct presents {
 void presents_ask(struct presents *presents, const struct request *request);
 bool presents_await(const struct presents *presents, uint32_t serial);
 void presents_complete(struct presents *presents, const struct completion *completion);
-/* Nothing has completed for long, so no frame waits any more for what the next would tell. */
-void presents_rest(struct presents *presents);
+/* Nothing has completed for long, so no frame waits any more for a next that may never come. */
+void presents_rest(struct presents *presents, bool even_if_awaited);
 /* Gives those that are still open, and frees all. */
 void presents_end(struct presents *presents);
 

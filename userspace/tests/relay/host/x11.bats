@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: MIT
 # X11 programs under run, on a server with no display and no module.
-# shellcheck disable=SC2016 # the variables of inner shells
+# shellcheck disable=SC2016,SC2030,SC2031 # inner shells' variables; each test is a subshell
 
 bats_require_minimum_version 1.5.0
 # shellcheck source=userspace/tests/relay/common.bash
@@ -94,7 +94,7 @@ start_measured() {
 	await is_done_twice
 	echo >go
 	wait "$runner"
-	presentstat report --json r | jq -e '.unmeasured[0].reason == "x_behind"'
+	presentstat report --json r | jq -en 'input | .unmeasured[0].reason == "x_behind"'
 }
 
 @test "the program goes on if the helper is killed, and the gap is reported" {
@@ -103,7 +103,7 @@ start_measured() {
 	kill -KILL "$helper"
 	wait "$runner"
 	grep 'done' said
-	presentstat report --json r | jq -e '.unmeasured != [] and ([.windows[].frames] | add) > 60'
+	presentstat report --json r | jq -en 'input | .unmeasured != [] and ([.windows[].frames] | add) > 60'
 }
 
 @test "presents that come through another connection of the program are heard" {
@@ -118,10 +118,10 @@ start_measured() {
 	"${inside[@]}" true || skip "this user cannot make a pid namespace"
 	start x-window 100000 32 >/dev/null
 	"${inside[@]}" presentstat run -o r -- x-window 40 32 >/dev/null 2>&1
-	presentstat report --json r | jq -e '.windows | length == 1 and .[0].comm == "x-window"
+	presentstat report --json r | jq -en 'input | .windows | length == 1 and .[0].comm == "x-window"
 		and .[0].frames == 40 and .[0].latency_ms.p50 > 0'
 	"${inside[@]}" presentstat run -o nameless -- x-window -x 40 32 >/dev/null 2>&1
-	presentstat report --json nameless | jq -e '.unmeasured[0] | .reason == "x_owner" and .frames == 40'
+	presentstat report --json nameless | jq -en 'input | .unmeasured[0] | .reason == "x_owner" and .frames == 40'
 }
 
 @test "record, and so top, has a run's latency, once, and goes on with a window that outlives the run" {
@@ -143,7 +143,7 @@ start_measured() {
 	presentstat report r | tr -s ' \n' ' ' | grep 'cat was still running when the measurement ended'
 	presentstat run -f -o r --duration 2s -- sh -c 'cat never >/dev/null 2>&1 & echo $! >pid' 2>/dev/null 3>&-
 	started+=("$(<pid)")
-	presentstat report --json r | jq -e '.left_running == "cat" and (.unseen | test("did not draw in time"))'
+	presentstat report --json r | jq -en 'input | .left_running == "cat" and (.unseen | test("did not draw in time"))'
 }
 
 @test "a limit on the size of files that keeps the helper from starting is named" {
