@@ -69,10 +69,12 @@ static const struct flip *flip_of_clue(const struct evidence *evidence,
 	place = flips_first_from(list, clue_ns + 1);
 	while (place < list->count && list->flips[place].done_ns <= clue_ns)
 		place++;
-	before = place ? &list->flips[place - 1] : NULL;
-	after = first_after(evidence, list, before ? before->display_ns : 0,
+	after = first_after(evidence, list, place ? list->flips[place - 1].display_ns : 0,
 			    entry->commit_ns - X11_STAMP_ERROR_NS);
-	if (before && is_flipper(evidence, before->framer) &&
+	if (!place)
+		return after;
+	before = &list->flips[place - 1];
+	if (is_flipper(evidence, before->framer) &&
 	    (before->flags & (PRESENTSTAT_PRESENT_ASYNC | PRESENTSTAT_PRESENT_VRR) ||
 	     clue_ns - before->submit_ns < CALLBACK_DELAY_NS) &&
 	    before->submit_ns > entry->commit_ns - X11_STAMP_ERROR_NS &&

@@ -30,7 +30,8 @@ static void handle(struct presenters *presenters, xcb_generic_event_t *event)
 
 static void watch(struct tree *tree, int readers, const struct greeting *greeting)
 {
-	struct presenters presenters = { .tree = tree, .server = { tree->x, tree->journal } };
+	struct presenters presenters = { .tree = tree,
+					 .server = { .x = tree->x, .journal = tree->journal } };
 	struct pollfd fds[] = { { .fd = STARTER_FD, .events = POLLIN },
 				{ .fd = xcb_get_file_descriptor(tree->x), .events = POLLIN },
 				{ .fd = readers, .events = POLLIN } };

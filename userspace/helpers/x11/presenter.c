@@ -70,7 +70,9 @@ static struct presenter *presenter_of(struct presenters *presenters, xcb_window_
 		.all = presenters,
 		.window = window,
 		.slot = -1,
-		.presents = { &presenters->server.habits, write_frame, presenter },
+		.presents = { .habits = &presenters->server.habits,
+			      .give = write_frame,
+			      .data = presenter },
 	};
 	return presenters->first = window->presenter = presenter;
 }
