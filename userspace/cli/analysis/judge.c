@@ -256,14 +256,16 @@ static void judge_by_target(struct judge *judge, struct frame_time *time)
 			    is_out_of_step(judge, time);
 }
 
-/* After a hitch the content has to catch up, and that is the same fault. */
+/* After a hitch the content catches up, once the queued frames are out. That is the same fault. */
 static void find_skip(struct judge *judge, struct frame_time *time)
 {
-	const struct frame_time *before = at(judge, judge->judged - 1);
 	int64_t step_ns = time->step_ns;
 
-	if (judge->judged)
+	for (uint64_t ago = 1; ago <= MIN(judge->judged, LAG_REFRESHES); ago++) {
+		const struct frame_time *before = at(judge, judge->judged - ago);
+
 		step_ns -= before->kind == TIME_IN_MOTION ? before->lost_ns : before->seen_ns;
+	}
 	if (stands_out(step_ns, MAX(time->seen_ns, time->usual_ns)))
 		time->skipped_ns = step_ns - MAX(time->seen_ns, time->usual_ns);
 }

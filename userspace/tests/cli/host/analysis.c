@@ -33,6 +33,24 @@ static enum health finish(void)
 		assert_int_equal(scene.summary.missed[LINK_DRIVER], (driver)); \
 	} while (0)
 
+static void catching_up_behind_queued_frames_is_no_skip(UNUSED void **state)
+{
+	for (int queued = 0; queued <= LAG_REFRESHES; queued++) {
+		struct event dropped;
+
+		start(0);
+		scene_late(9, 8.5, 0);
+		for (int i = 0; i < queued; i++)
+			scene_late(1, 8.5, 0);
+		dropped = scene_frame(0);
+		dropped.present.outcome = PRESENTSTAT_OUTCOME_SUPERSEDED;
+		dropped.present.display_ns = dropped.present.refresh = UNKNOWN;
+		scene_add(dropped);
+		finish();
+		assert_int_equal(scene.summary.skips, queued == LAG_REFRESHES);
+	}
+}
+
 static void the_driver_is_blamed_only_with_room_to_spare(UNUSED void **state)
 {
 	start(0);
@@ -416,6 +434,7 @@ int main(void)
 		cmocka_unit_test(freezes_do_not_make_a_stuttering_stream_any_better),
 		cmocka_unit_test(a_bad_spell_is_not_diluted_by_a_long_recording),
 		cmocka_unit_test(an_event_that_comes_late_is_no_hitch),
+		cmocka_unit_test(catching_up_behind_queued_frames_is_no_skip),
 		cmocka_unit_test(variable_refresh_is_judged_by_time),
 		cmocka_unit_test(percentiles_and_lows_follow_their_definitions),
 		cmocka_unit_test(a_range_inside_a_freeze_is_that_much_of_it),
