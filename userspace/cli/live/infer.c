@@ -273,7 +273,9 @@ enum inference infer_frame(const struct evidence *evidence, const struct entry *
 	join_to(frame, list, way.flip);
 	frame->route.inferred = true;
 	trail->last = way.after;
+	/* A window that has moved is looked for elsewhere until it is found. */
+	if (!same_subject(&trail->display, &list->id))
+		memcpy(trail->output, entry->output, sizeof(trail->output));
 	trail->display = list->id;
-	memcpy(trail->output, entry->output, sizeof(trail->output));
 	return settle(frame, PRESENTSTAT_OUTCOME_SHOWN);
 }

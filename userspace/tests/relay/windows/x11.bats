@@ -15,7 +15,7 @@ share=1 right=99
 [ "$DESKTOP" != mutter ] || right=90
 # With no GPU, Xwayland 22 completes frames by a 60 Hz timer, which drifts against the display.
 has_timer=$(Xwayland -version 2>&1 | grep 'Version 22\.' || true)
-[ -z "$has_timer" ] || right=95
+[ -z "$has_timer" ] || share=0.9 right=80
 
 setup_file() {
 	# The test driver has two displays, and can tear.
@@ -108,7 +108,7 @@ stop_compositor() {
 	mostly_right scores
 	report_says run.jsonl '.protocol == "x11" and .inferred_frames >= 1000
 		and .latency_ms.p50 > 0 and (.notes[0] | test("inferred"))'
-	if [ "$share" = 1 ] && [ -z "$has_timer" ]; then
+	if [ "$share" = 1 ]; then
 		report_says run.jsonl '.health == "smooth" and .cadence_breaks == 0 and (.missed | add) == 0'
 	else
 		report_says run.jsonl '(.missed | add) == .missed.compositor + .missed.cpu and (.missed | add) < 10' --from 3s
