@@ -18,6 +18,7 @@
 #define TEARING_DELAY_NS (2 * NS_PER_MS)
 /* Xwayland makes its modes up, so their periods are a little off. */
 #define ALIKE_PARTS 50
+#define SETTLING_FRAMES 20
 
 static bool is_flipper(const struct evidence *evidence, int64_t pid)
 {
@@ -137,7 +138,7 @@ static struct way way_of(const struct evidence *evidence, const struct flip_list
 		flip = first_after(evidence, list, before.display_ns, 0);
 	if (!own || !flip)
 		return (struct way){};
-	callback_ns = called_back ? entry->clue_ns : own->submit_ns;
+	callback_ns = called_back ? entry->clue_ns : own->submit_ns + CALLBACK_DELAY_NS / 2;
 	return (struct way){ own,
 			     flip,
 			     before,
@@ -165,7 +166,7 @@ static bool is_named(const struct flip_list *list, const struct entry *entry)
 static int rank_of(const struct evidence *evidence, const struct flip_list *list,
 		   const struct entry *entry, const struct trail *trail)
 {
-	bool has_moved = memcmp(trail->output, entry->output, sizeof(entry->output)) != 0;
+	bool has_moved = memcmp(trail->settled.output, entry->output, sizeof(entry->output)) != 0;
 
 	if (!is_flipper(evidence, list->framer))
 		return 0;
@@ -173,7 +174,7 @@ static int rank_of(const struct evidence *evidence, const struct flip_list *list
 		return 16;
 	return 1 + 8 * (llabs(list->period_ns - entry->period_ns) < list->period_ns / ALIKE_PARTS) +
 	       4 * is_near(flip_of_clue(evidence, list, entry), entry->clue_ns) +
-	       2 * (same_subject(&list->id, &trail->display) != has_moved);
+	       2 * (same_subject(&list->id, &trail->settled.display) != has_moved);
 }
 
 /* Returns NULL if there is none, or if two are as likely. */
@@ -245,6 +246,20 @@ static enum inference settle_without_flip(const struct evidence *evidence,
 	return settle(frame, PRESENTSTAT_OUTCOME_UNOBSERVED);
 }
 
+/* The X server learns of a move a little before or after the flips show it. */
+static void note_display(struct trail *trail, const struct flip_list *list, const struct entry *entry)
+{
+	struct placing now = { .display = list->id };
+
+	memcpy(now.output, entry->output, sizeof(now.output));
+	if (!same_subject(&now.display, &trail->latest.display) ||
+	    memcmp(now.output, trail->latest.output, sizeof(now.output)) != 0)
+		trail->frames_placed = 0;
+	trail->latest = now;
+	if (++trail->frames_placed == SETTLING_FRAMES || !trail->settled.display.kind)
+		trail->settled = now;
+}
+
 enum inference infer_frame(const struct evidence *evidence, const struct entry *entry,
 			   struct trail *trail, struct present *frame)
 {
@@ -273,9 +288,6 @@ enum inference infer_frame(const struct evidence *evidence, const struct entry *
 	join_to(frame, list, way.flip);
 	frame->route.inferred = true;
 	trail->last = way.after;
-	/* A window that has moved is looked for elsewhere until it is found. */
-	if (!same_subject(&trail->display, &list->id))
-		memcpy(trail->output, entry->output, sizeof(trail->output));
-	trail->display = list->id;
+	note_display(trail, list, entry);
 	return settle(frame, PRESENTSTAT_OUTCOME_SHOWN);
 }

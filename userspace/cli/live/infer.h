@@ -16,11 +16,17 @@ struct passage {
 	bool owes_flip;
 };
 
-/* Of a window's shown frames. Zeroed, there were none. */
-struct trail {
-	/* Of the last that was inferred: the display, and the X server's name for it. */
+/* A display, and the X server's name for where the window was then. */
+struct placing {
 	struct subject_id display;
 	char output[JOURNAL_OUTPUT_SIZE];
+};
+
+/* Of a window's shown frames. Zeroed, there were none. */
+struct trail {
+	/* Of the last that was inferred, for how many in a row, and the last that held for long. */
+	struct placing latest, settled;
+	int64_t frames_placed;
 	struct passage last;
 	/* The last time that was taken as it was told. */
 	int64_t told_ns;
