@@ -158,7 +158,7 @@ pid_t helper_start(char *const *argv, char *const *environment, const int connec
 	return pid;
 }
 
-static void lift_limits(void)
+void helper_lift_limits(void)
 {
 	/* These were set for the program. */
 	static const int limited[] = { RLIMIT_NOFILE, RLIMIT_FSIZE, RLIMIT_AS, RLIMIT_DATA };
@@ -180,7 +180,6 @@ void helper_detach(int last_fd)
 	sigprocmask(SIG_SETMASK, &signals, NULL);
 	/* Not a session: as a scheduling group, that makes each wake-up a tenth dearer. */
 	setpgid(0, 0);
-	lift_limits();
 	closefrom(last_fd + 1);
 	/* Or a pipeline, and an unmount, would wait for us. */
 	null = open("/dev/null", O_RDWR);

@@ -44,10 +44,9 @@ bool helper_path(char path[PATH_MAX], const char *name);
  */
 pid_t helper_start(char *const *argv, char *const *environment, const int connection[2],
 		   int *socket);
-/*
- * In a helper: leaves the process group, blocks signals, lifts its soft limits, and closes the
- * files above @last_fd.
- */
+/* In a helper: leaves the process group, blocks signals, and closes the files above @last_fd. */
 void helper_detach(int last_fd);
+/* Raises its soft limits to the hard ones. */
+void helper_lift_limits(void);
 
 #endif

@@ -222,6 +222,7 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	helper_detach(argv[3][0] ? SERVER_FD : STARTER_FD);
+	helper_lift_limits();
 	ask_for_short_slices();
 	if (set_up(argv[1], argv[3][0], argv[4]) && (!argv[2][0] || open_door(argv[5], argv[2])) &&
 	    greeting_send(STARTER_FD, &relay.greeting))

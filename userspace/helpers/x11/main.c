@@ -72,6 +72,7 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	helper_detach(STARTER_FD);
+	helper_lift_limits();
 	umask(S_IRWXG | S_IRWXO);
 	if (fork())
 		return EXIT_SUCCESS;

@@ -38,7 +38,7 @@ has_ended() {
 
 @test "its newest part still describes the display, and judges no time that it lacks" {
 	start_compositor
-	prlimit --fsize=36000: presentstat run -- window -n 600
+	prlimit --fsize=60000: presentstat run -- window -n 600
 	await has_ended
 	local whole='.lost == 0 and .pauses == 0 and .frames > 50 and .frames < 500
 		and .duration_s - .moving_s < 0.5'
