@@ -247,7 +247,8 @@ static enum inference settle_without_flip(const struct evidence *evidence,
 }
 
 /* The X server learns of a move a little before or after the flips show it. */
-static void note_display(struct trail *trail, const struct flip_list *list, const struct entry *entry)
+static void note_display(struct trail *trail, const struct flip_list *list,
+			 const struct entry *entry)
 {
 	struct placing now = { .display = list->id };
 
@@ -266,6 +267,7 @@ enum inference infer_frame(const struct evidence *evidence, const struct entry *
 	const struct flip_list *list = choose_display(evidence, entry, trail);
 	int64_t waited_ns = evidence->until_ns - entry->clue_ns;
 	const struct entry *next = evidence->next;
+	struct passage last;
 	struct way way;
 
 	/* Another display's commit may yet be the nearer. */
@@ -273,7 +275,11 @@ enum inference infer_frame(const struct evidence *evidence, const struct entry *
 		return NOT_YET_INFERRED;
 	if (!list || falls_in_gap(list, entry->clue_ns))
 		return NOT_INFERRED;
-	way = way_of(evidence, list, entry, &trail->last);
+	last = trail->last;
+	/* Nothing waits for another display's flip. */
+	if (trail->frames_placed && !same_subject(&list->id, &trail->latest.display))
+		last = (struct passage){ entry->copied_ns, 0, last.display_ns, true, false };
+	way = way_of(evidence, list, entry, &last);
 	if (waited_ns < PATIENCE_NS && (!way.flip || way.flip->display_ns > evidence->until_ns ||
 					(entry->kind == ENTRY_DISCARDED && !next)))
 		return NOT_YET_INFERRED;
