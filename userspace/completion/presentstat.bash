@@ -48,7 +48,7 @@ _presentstat() {
 	--card) _presentstat_offer "$(_presentstat_listed 1)" ;;
 	--crtc) _presentstat_offer "$(_presentstat_listed 2)" ;;
 	--process) _pnames ;;
-	--format) _presentstat_offer 'html perfetto presentmon mangohud' ;;
+	--format) _presentstat_offer 'html perfetto presentmon mangohud recording' ;;
 	-o | --output) _filedir ;;
 	--fail-on) _presentstat_offer "uneven stuttering $([[ ${words[1]} == run ]] || echo worse)" ;;
 	--duration | --since | --fps | --from | --to | --window) ;;

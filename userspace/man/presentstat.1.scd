@@ -118,9 +118,10 @@ needs a _FILE_.
 
 *--format* _FORMAT_
 	*html* (a self-contained page with verdict and plots), *perfetto* (Chrome
-	trace JSON), *presentmon* (PresentMon's v1 CSV) or *mangohud* (MangoHud's
-	log). The last two hold one window or CRTC. The default follows the output's
-	name: .html, .json, .csv or .mangohud.csv.
+	trace JSON), *presentmon* (PresentMon's v1 CSV), *mangohud* (MangoHud's
+	log) or *recording* (the part that the other options choose, with no titles).
+	A CSV holds one window or CRTC. The default follows the output's name: .html,
+	.json, .csv, .mangohud.csv or .jsonl.
 
 *-h*, *--help*
 	List the commands; after a command, its options.

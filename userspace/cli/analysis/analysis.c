@@ -221,6 +221,13 @@ static void note_period(struct timeline *timeline, int64_t period_ns)
 	}
 }
 
+static void pass_line(const struct analysis *analysis, struct subject *subject,
+		      const struct event *event, const char *refusal)
+{
+	if (analysis->listener.line && !refusal)
+		analysis->listener.line(analysis->listener.data, subject, event);
+}
+
 static const char *add_to_subject(struct analysis *analysis, const struct event *event)
 {
 	struct subject *subject =
@@ -231,6 +238,7 @@ static const char *add_to_subject(struct analysis *analysis, const struct event 
 		return event->subject.kind == SUBJECT_WINDOW ? "more than 65536 windows at once" :
 							       "more than 1024 CRTCs at once";
 	refusal = subject_add(subject, event);
+	pass_line(analysis, subject, event, refusal);
 	if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_CLOSED) {
 		subject->seen_to_close = is_known(event->time_ns);
 		remove_subject(analysis, subject, event->time_ns);
@@ -238,10 +246,8 @@ static const char *add_to_subject(struct analysis *analysis, const struct event 
 	return refusal;
 }
 
-const char *analysis_add(void *data, const struct event *event)
+static const char *add_event(struct analysis *analysis, const struct event *event)
 {
-	struct analysis *analysis = data;
-
 	switch (event->kind) {
 	case EVENT_HEADER:
 		analysis->timeline.header = event->header;
@@ -284,6 +290,15 @@ const char *analysis_add(void *data, const struct event *event)
 	default:
 		return add_to_subject(analysis, event);
 	}
+}
+
+const char *analysis_add(void *data, const struct event *event)
+{
+	const char *refusal = add_event(data, event);
+
+	if (event->subject.kind < SUBJECT_DISPLAY)
+		pass_line(data, NULL, event, refusal);
+	return refusal;
 }
 
 /* Most of a card's CRTCs are usually off, and those that matter should be read first. */

@@ -40,6 +40,8 @@ struct listener {
 	void (*event)(void *data, struct subject *subject, const struct event *event);
 	/* A frame that was sent, once its slices and its present are in. */
 	void (*sent)(void *data, struct subject *subject, const struct sent_frame *frame);
+	/* Unlike those, every event that was taken, with its subject if it has one. */
+	void (*line)(void *data, struct subject *subject, const struct event *event);
 	void *data;
 };
 

@@ -8,7 +8,7 @@
 #include "cli/export/csv.h"
 #include "cli/util/text.h"
 
-#define FORMAT_NAMES "html, perfetto, presentmon or mangohud"
+#define FORMAT_NAMES "html, perfetto, presentmon, mangohud or recording"
 
 enum {
 	OPTION_FORMAT = OPTION_OWN
@@ -26,10 +26,7 @@ struct request {
 };
 
 static const struct export_format *const formats[] = {
-	&html_format,
-	&perfetto_format,
-	&presentmon_format,
-	&mangohud_format,
+	&html_format, &perfetto_format, &presentmon_format, &mangohud_format, &recording_format,
 };
 
 static const struct option options[] = {
@@ -51,6 +48,7 @@ static const char help[] =
 	"                     perfetto    Chrome trace JSON, for Perfetto (OUT.json)\n"
 	"                     presentmon  PresentMon's v1 CSV (OUT.csv)\n"
 	"                     mangohud    MangoHud's log (OUT.mangohud.csv)\n"
+	"                     recording   a part to share, with no titles (OUT.jsonl)\n"
 	"  -f, --force        overwrite OUT if it exists\n" SCOPE_HELP HELP_HELP;
 
 static const struct export_format *option_format(const char *command)
@@ -73,6 +71,8 @@ static const struct export_format *format_of_name(const char *path)
 	if (text_ends_with(name, ".json") || text_ends_with(name, ".perfetto") ||
 	    text_ends_with(name, ".trace"))
 		return &perfetto_format;
+	if (text_ends_with(name, ".jsonl"))
+		return &recording_format;
 	if (text_ends_with(name, ".csv"))
 		return strcasestr(name, "mango") ? &mangohud_format : &presentmon_format;
 	return NULL;
@@ -100,9 +100,10 @@ static void parse(int argc, char **argv, struct request *request)
 		exit_usage(argv[0], "export needs a file to write: -o OUT");
 	request->format = request->format ?: format_of_name(request->output);
 	if (!request->format)
-		exit_usage(argv[0],
-			   "export needs a --format, or an OUT that ends in .html, .json or .csv; "
-			   "the formats are " FORMAT_NAMES);
+		exit_usage(
+			argv[0],
+			"export needs a --format, or an OUT that ends in .html, .json, .csv or .jsonl; "
+			"the formats are " FORMAT_NAMES);
 	if (optind + 1 + request->format->can_compare < argc)
 		exit_usage(argv[0],
 			   "unexpected argument '%s'; only html compares, and only two recordings",

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli/cmd/load.h"
@@ -106,11 +106,9 @@ void introduce_last_run(const struct last_run *last, const struct analysis *anal
 {
 	int64_t unix_ns = analysis->timeline.header.start_unix_ns;
 	char name[3 * NAME_SIZE], started[64] = "";
-	time_t seconds = unix_ns / NS_PER_S;
-	struct tm local;
 
-	if (is_known(unix_ns) && localtime_r(&seconds, &local))
-		strftime(started, sizeof(started), ", started %F %T", &local);
+	if (is_known(unix_ns))
+		snprintf(started, sizeof(started), ", started %s", date_format(unix_ns).text);
 	text_printable(name, sizeof(name), analysis_program(analysis));
 	message("this is the last run, of %s%s%s: %s", name[0] ? name : "a program", started,
 		last->goes_on ? " and still running" : "", last->file.path);

@@ -68,6 +68,9 @@ struct header {
 	char machine[NAME_SIZE];
 	/* Ends with NULL. It is only written. */
 	const char *const *drivers;
+	char cpu[2 * NAME_SIZE], clock_source[NAME_SIZE];
+	/* 0 if unknown. */
+	int64_t cpus;
 	char module_version[NAME_SIZE];
 	char tool_version[NAME_SIZE];
 	int64_t start_ns, start_unix_ns, since_ns;
@@ -143,8 +146,9 @@ enum window_protocol {
 struct window_facts {
 	struct process process;
 	char title[TITLE_SIZE];
+	char compositor[NAME_SIZE];
 	/* 0 if unknown. */
-	int64_t protocol;
+	int64_t protocol, width, height;
 	int64_t subsurface, feedback, tells_direct, predicts, lacks_record, module, from_ns;
 };
 

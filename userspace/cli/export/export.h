@@ -24,6 +24,9 @@ struct export_job {
 	struct buffer row;
 	FILE *window_rows;
 	int window_error;
+	/* For a recording: the end of the whole, and whether any of it lay beyond the part. */
+	struct event end;
+	bool was_cut_short;
 };
 
 /* Any function may be NULL. */
@@ -39,7 +42,8 @@ struct export_format {
 	void (*finish)(struct export_job *job);
 };
 
-extern const struct export_format html_format, mangohud_format, perfetto_format, presentmon_format;
+extern const struct export_format html_format, mangohud_format, perfetto_format, presentmon_format,
+	recording_format;
 
 /* The subject's user_data, which starts zeroed. */
 void *export_state(struct subject *subject, size_t size);

@@ -69,9 +69,21 @@ static void add_pending(struct export_job *job, struct subject *subject, const s
 	name_frame(lane, subject, present);
 }
 
+static void add_drawing(struct trace_track track, const struct present *present)
+{
+	int64_t callback_ns = present->route.callback_ns;
+
+	if (callback_ns <= 0 || callback_ns > present->submit_ns ||
+	    !trace_find_free(&track, 1, callback_ns))
+		return;
+	trace_slice(track, "callback to commit", callback_ns, present->submit_ns);
+	trace_int(track, "id", present->id ?: UNKNOWN);
+}
+
 /* One that has a frame time waits until it is judged. */
 static void add_frame(void *job, struct subject *subject, const struct frame *frame)
 {
+	add_drawing(trace_track(job, subject, TRACK_DRAWING), &frame->present);
 	if (!is_known(frame->interval_ns))
 		add_pending(job, subject, frame);
 }

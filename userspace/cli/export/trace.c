@@ -129,7 +129,7 @@ void trace_text(struct trace_track track, const char *key, const char *text)
 void trace_name(struct trace_track track, const char *name, const char *label)
 {
 	static const char *const names[] = {
-		[TRACK_EVENTS] = "Events", [TRACK_SCREEN] = "On screen"
+		[TRACK_EVENTS] = "Events", [TRACK_SCREEN] = "On screen", [TRACK_DRAWING] = "Drawing"
 	};
 	static const char *const lanes[] = { "In flight", "Pipeline", "Steps" };
 	char title[32];

@@ -11,6 +11,7 @@
 enum {
 	TRACK_EVENTS,
 	TRACK_SCREEN,
+	TRACK_DRAWING,
 	/* The first of TRACE_LANES, so that frames which overlap each have one. */
 	TRACK_PENDING,
 	/* Likewise, for frames on their way to the wire, and for their steps. */

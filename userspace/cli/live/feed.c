@@ -2,12 +2,15 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
+#include <unistd.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "cli/event/keys.h"
 #include "cli/live/activity.h"
 #include "cli/live/feed.h"
 #include "cli/live/track.h"
+#include "cli/util/machine.h"
 #include "cli/util/message.h"
 #include "cli/util/text.h"
 #include "common/units.h"
@@ -57,6 +60,9 @@ void feed_header(struct feed *feed, const struct card *cards, int64_t start_ns, 
 		*driver++ = card->info->driver;
 	COPY(event.header.kernel, system.release);
 	COPY(event.header.machine, system.machine);
+	COPY(event.header.cpu, machine_cpu().text);
+	COPY(event.header.clock_source, machine_clock_source().text);
+	event.header.cpus = MAX(sysconf(_SC_NPROCESSORS_ONLN), 0);
 	COPY(event.header.module_version, cards ? cards->info->version : "");
 	COPY(event.header.tool_version, PRESENTSTAT_VERSION);
 	COPY(event.header.command, command);

@@ -22,7 +22,17 @@ static const struct description *owner_of(const struct followed *window)
 	return window->x_window.number ? &window->x_window : &window->description;
 }
 
-static void give_facts(const struct source *source, const struct reading *reading,
+static const char *compositor_of(struct source *source)
+{
+	const _Atomic uint32_t *flippers = source->journal->flippers;
+	pid_t pid = (pid_t)(flippers[FLIPPER_MANAGER] ?: flippers[FLIPPER_LISTENER]);
+
+	if (pid != source->compositor.pid)
+		source->compositor = process_entry_of(pid);
+	return source->compositor.name;
+}
+
+static void give_facts(struct source *source, const struct reading *reading,
 		       struct followed *window)
 {
 	static const enum window_protocol protocols[] = {
@@ -41,6 +51,9 @@ static void give_facts(const struct source *source, const struct reading *readin
 	/* A Wayland window is there only because the user asked to measure its program. */
 	if (reading->all_titles || facts->protocol == PROTOCOL_WAYLAND)
 		text_copy(facts->title, sizeof(facts->title), owner->title);
+	text_copy(facts->compositor, sizeof(facts->compositor), compositor_of(source));
+	facts->width = window->description.width;
+	facts->height = window->description.height;
 	facts->subsurface = !!(flags & WINDOW_IS_SUBSURFACE);
 	facts->feedback = !(flags & WINDOW_GETS_NO_FEEDBACK);
 	facts->tells_direct = !(flags & WINDOW_HIDES_SCANOUT);

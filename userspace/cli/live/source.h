@@ -9,6 +9,7 @@
 
 #include "cli/live/infer.h"
 #include "cli/live/unmeasured.h"
+#include "common/process.h"
 
 enum interest {
 	INTEREST_UNDECIDED,
@@ -56,6 +57,7 @@ struct source {
 	int64_t greeted_ns;
 	/* It was started for the command that is being run. */
 	bool is_own;
+	struct process_entry compositor;
 	uint64_t position;
 	/* The journal's totals at that position, and the time of the entry before it. */
 	struct frame_count passed;

@@ -32,8 +32,10 @@ static void write_mask(struct buffer *out, const struct name *names, int64_t mas
 
 static void write_texts(struct buffer *out, const char *const *texts)
 {
+	if (!texts)
+		return buffer_add(out, "null");
 	buffer_add(out, "[");
-	for (; texts && *texts; texts++) {
+	for (; *texts; texts++) {
 		write_text(out, *texts);
 		buffer_add(out, ",");
 	}

@@ -93,6 +93,17 @@ struct duration_text duration_format(int64_t ns)
 	return out;
 }
 
+struct duration_text date_format(int64_t unix_ns)
+{
+	time_t seconds = unix_ns / NS_PER_S;
+	struct duration_text out = {};
+	struct tm local = {};
+
+	localtime_r(&seconds, &local);
+	strftime(out.text, sizeof(out.text), "%F %T", &local);
+	return out;
+}
+
 struct duration_text clock_format(int64_t unix_ns, int decimals)
 {
 	time_t seconds = unix_ns / NS_PER_S;

@@ -18,6 +18,8 @@ double number_parse(const char **text, double most);
 /* Takes "1.5s", "500ms", "1min" or "1m30s"; a number alone is seconds. */
 bool duration_parse(const char *text, int64_t *ns);
 struct duration_text duration_format(int64_t ns);
+/* The local date and time, to the second. */
+struct duration_text date_format(int64_t unix_ns);
 /* The local time of day, with @decimals digits of the second. */
 struct duration_text clock_format(int64_t unix_ns, int decimals);
 

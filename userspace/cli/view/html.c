@@ -9,6 +9,7 @@
 #include "cli/view/lack.h"
 #include "cli/view/lists.h"
 #include "cli/view/plot.h"
+#include "cli/view/setting.h"
 #include "cli/view/style.h"
 
 static void add_text(struct buffer *out, const char *before, const char *text, const char *after)
@@ -86,7 +87,11 @@ static void add_verdict(struct buffer *out, const char *letter, const struct sum
 
 static void add_figures(struct buffer *out, const struct summary *summary)
 {
+	struct sentence window = about_window(&summary->subject->facts);
+
 	buffer_add(out, "<dl>\n");
+	if (window.text[0])
+		add_text(out, "<div><dt>Window</dt><dd><bdi>", window.text, "</bdi></dd></div>\n");
 	for (const struct figure *figure = figures; figure->unit; figure++) {
 		double value = figure_value(figure, summary);
 
@@ -211,6 +216,7 @@ static void add_report(struct buffer *out, struct analysis *analysis)
 			add_subject(out, analysis->subjects[i]);
 	}
 	add_remark(out, "notes", about_minor_windows(analysis));
+	add_remark(out, "notes", about_machine(&analysis->timeline));
 }
 
 void html_page(struct buffer *out, struct analysis *analyses, int count)

@@ -233,6 +233,9 @@ static void put_window(json_object *object, const struct subject *subject)
 	put_process(object, &facts->process);
 	put_string(object, "title", facts->title);
 	put_string(object, "protocol", name_of(protocol_names, facts->protocol));
+	put_string(object, "compositor", facts->compositor);
+	put_int_if(object, "width", facts->width, facts->width);
+	put_int_if(object, "height", facts->height, facts->height);
 	put_bool(object, "subsurface", facts->subsurface);
 	put_string(object, "times", subject->frames ? kind_of_times(subject) : NULL);
 }

@@ -7,6 +7,7 @@
 #include "cli/util/duration.h"
 #include "cli/view/lack.h"
 #include "cli/view/lists.h"
+#include "cli/view/setting.h"
 #include "cli/view/text.h"
 
 #define LABEL_WIDTH 18
@@ -111,11 +112,14 @@ static void add_heading(struct page *page, const char *before, const struct summ
 
 static void add_subject(struct page *page, const struct summary *summary)
 {
+	struct sentence window = about_window(&summary->subject->facts);
 	struct table table = {};
 
 	add_heading(page, "", summary);
 	if (subject_has_frames(summary->subject))
 		page_add(page, TONE_PLAIN, " ");
+	if (window.text[0])
+		page_add(page, TONE_PLAIN, "  %-*s%s", LABEL_WIDTH, "Window", window.text);
 	text_figures(page, summary, 0);
 	for (list_fn *const *list = lists; *list; list++) {
 		(*list)(summary, &table);
@@ -165,6 +169,8 @@ void text_report(struct page *page, struct analysis *analysis)
 		add_subject(page, &summary);
 	}
 	add_paragraph(page, about_minor_windows(analysis));
+	if (analysis->count)
+		add_paragraph(page, about_machine(&analysis->timeline));
 }
 
 void text_comparison(struct page *page, struct analysis analyses[2])

@@ -49,8 +49,6 @@ static void follow_registry(struct client *client, const struct message *message
 
 	if (name)
 		client->scanout = ps_scanout_after(client->scanout, name);
-	if (client_is_gamescopes(client) && !client->journal->flippers[FLIPPER_LISTENER])
-		client->journal->flippers[FLIPPER_LISTENER] = peer_pid(client->to_server->to);
 	if (name && !strcmp(name, WP_PRESENTATION_STRING)) {
 		client->presentation_version =
 			ps_presentation_version(message->arguments[message->words - 1]);

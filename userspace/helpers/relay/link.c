@@ -61,6 +61,7 @@ struct link *link_open(int epoll, struct journal *journal, int client_fd, int se
 	link->client.journal = journal;
 	link->client.to_server = &link->requests;
 	journal->clients++;
+	journal->flippers[FLIPPER_LISTENER] = peer_pid(server_fd);
 	if (object_add(&link->client, DISPLAY_ID, KIND_DISPLAY) &&
 	    update_interest(&link->sides[0]) && update_interest(&link->sides[1]))
 		return link;

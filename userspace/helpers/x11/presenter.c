@@ -100,8 +100,8 @@ static void describe(struct presenter *presenter, int64_t now_ns)
 	tree_describe(tree, presenter->window, &description);
 	presenter->described_ns = now_ns;
 	presenter->presents.is_recorded = presenter->window->is_recorded;
-	if (presenter->window->is_recorded)
-		server_look(&presenter->all->server);
+	ask_size(tree->x, presenter->window->id, &description);
+	server_look(&presenter->all->server);
 	if (presenter->slot >= 0)
 		return journal_describe(tree->journal, presenter->slot, &description);
 	if (tree->ancestor && presenter->window->owner == OWNER_UNKNOWN)

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/cmd/doctor/access.h"
-#include "cli/cmd/doctor/files.h"
+#include "cli/util/files.h"
 #include "cli/cmd/doctor/findings.h"
 
 #define UDEV_RULE "/{etc,run,lib,usr/lib,usr/local/lib}/udev/rules.d/*presentstat*.rules"

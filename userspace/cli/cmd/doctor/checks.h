@@ -23,4 +23,7 @@ void check_nvidia(struct findings *findings);
 /* Whether programs in a window can be seen, if there is a compositor. */
 void check_windows(struct findings *findings);
 
+/* Whether the machine is set up so that programs stutter. */
+void check_settings(void);
+
 #endif

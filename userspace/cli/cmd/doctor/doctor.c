@@ -41,6 +41,7 @@ static void examine(struct findings *findings, const char *release)
 		check_cards(findings);
 	check_nvidia(findings);
 	check_windows(findings);
+	check_settings();
 }
 
 static int run_doctor(int argc, char **argv)

@@ -7,7 +7,7 @@
 #include <zlib.h>
 
 #include "cli/cmd/doctor/checks.h"
-#include "cli/cmd/doctor/files.h"
+#include "cli/util/files.h"
 #include "common/units.h"
 
 /* Besides CONFIG_MODULES, these are the options that module/compat.h insists on. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/cmd/doctor/checks.h"
-#include "cli/cmd/doctor/files.h"
+#include "cli/util/files.h"
 #include "cli/util/text.h"
 
 #define MODULE_NAME "presentstat"

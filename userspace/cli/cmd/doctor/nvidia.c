@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "cli/cmd/doctor/checks.h"
-#include "cli/cmd/doctor/files.h"
+#include "cli/util/files.h"
 
 #define NVIDIA_DEVICES "/sys/bus/pci/drivers/nvidia/*:*"
 #define MODESET "/sys/module/nvidia_drm/parameters/modeset"

@@ -412,3 +412,24 @@ exec_as_nobody() {
 	wait "$last"
 	grep -q $'\r\e\\[Kpresentstat: ' screen
 }
+
+@test "doctor hints at a slow clock source and at split-lock mitigation, and a recording names the clock" {
+	local source=/sys/devices/system/clocksource/clocksource0/current_clocksource
+	cd "$BATS_TEST_TMPDIR"
+	mkdir kernel
+	# with CLOCK FLAG MITIGATION COMMAND...
+	with() {
+		echo "$1" >clock
+		printf 'model name\t: A "CPU"\nflags\t\t: fpu %s sse\n' "$2" >cpuinfo
+		echo "$3" >kernel/split_lock_mitigate
+		# shellcheck disable=SC2016
+		unshare --mount sh -ec 'mount --bind clock "$0"; mount --bind cpuinfo /proc/cpuinfo
+			mount --bind kernel /proc/sys/kernel; "$@"' "$source" "${@:4}"
+	}
+	hints() { with "$@" presentstat doctor | grep -o '^hint .*\(clock source is [a-z_]*\|split lock\)' | sed 's/.* //' | xargs; }
+	[ "$(hints hpet split_lock_detect 1)" = 'hpet lock' ]
+	[ "$(hints acpi_pm split_lock_detect 0)" = acpi_pm ]
+	[ "$(hints tsc split_lock_detected 1)" = '' ]
+	with hpet sse2 0 presentstat record -o r --duration 1ms
+	presentstat report r | tr -s ' \n' ' ' | grep -E 'Recorded on 20[0-9-]{8} .*A "CPU".* clock source hpet'
+}

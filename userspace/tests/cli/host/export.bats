@@ -282,3 +282,50 @@ interrupted() {
 	[ "$(awk -F, '{ print NF }' presentmon | uniq -c | xargs)" = "7 15" ]
 	[ "$(tail -n 1 presentmon | cut -d, -f1)" = "\"'=<b>\"\"a\"\"，�[m�\"" ]
 }
+
+# two_windows: 3 s at 100 Hz. The first has a hitch at 1.5 s; the second closes at 0.5 s.
+two_windows() {
+	jq -nc '{type: "header", format: 1, tool_version: "0.1.0", start_ns: 1e9, start_unix_ns: 1e12},
+		(1, 2 | {type: "window", window: ., pid: ., comm: "game\(.)", title: "secret", protocol: "wayland", from_ns: 1e9}),
+		(range(1; 296) as $id | (1e9 + 1e7 * ($id + (if $id >= 150 then 4 else 0 end))) as $time
+			| (1, if $id < 50 then 2 else empty end
+				| {type: "window_frame", window: ., $id, outcome: "shown", period_ns: 1e7,
+					callback_ns: ($time - 9e6), commit_ns: ($time - 7e6), display_ns: $time}),
+			(select($id == 50) | {type: "window_state", window: 2, state: "closed", time_ns: $time})),
+		{type: "unmeasured", reason: "overrun", frames: 3, from_ns: 3.5e9, time_ns: 3.6e9},
+		{type: "end", end_ns: 4e9}'
+}
+
+@test "a whole recording, exported as one, has the same report but for its titles" {
+	two_windows >in
+	presentstat export -o out.jsonl.zst in
+	zstd -dc out.jsonl.zst | jq -se '.[0].tool_version == "0.1.0" and (tostring | test("secret") | not)'
+	presentstat report --json in | jq '.windows[].title = null' | diff - <(presentstat report --json out.jsonl.zst | jq .)
+	interrupted >in
+	presentstat export -o display.jsonl in
+	presentstat report --json in | diff - <(presentstat report --json display.jsonl)
+}
+
+@test "a part of a recording has what lay within it, at the same time of day, and nothing else" {
+	two_windows >in
+	presentstat export --from 1s --to 2s -o part.jsonl in
+	jq -se 'all(.[].display_ns // empty; . >= 2e9 and . <= 3e9) and all(.window != 2)' part.jsonl
+	presentstat report --json part.jsonl | jq -en 'input | (.truncated | not) and .unmeasured == []
+		and (.windows | length == 1) and (.windows[0] | .comm == "game1" and .frames == 97 and .lost == 0
+			and .duration_s == 1 and [.worst_cadence_breaks[] | .time_s, .unix_ms] == [0.54, 1001540])'
+	presentstat export --from 2550ms -o late.jsonl in
+	presentstat report --json late.jsonl | jq -en 'input.unmeasured[0] | .reason == "overrun" and .frames == null'
+	presentstat export --process game2 -o one.jsonl in
+	jq -se '[.[].window // empty] | unique == [2]' one.jsonl
+}
+
+@test "a part keeps a commit that never completed" {
+	{ stutter && echo '{"type":"counters","card":0,"crtc":38,"time_ns":9000000000,"oldest_open_ns":1200000000}'; } >in
+	presentstat export --from 2s --to 4s -o part.jsonl in
+	presentstat report --json part.jsonl | jq -en 'input.crtcs[0] | .health == "stuttering" and .stalls == 1'
+}
+
+@test "a trace has a window's time from each callback to its commit" {
+	two_windows | presentstat export --window 1 -o out.json -
+	jq -en 'input | (.traceEvents? // .) | map(select(.name == "callback to commit").dur) | length == 295 and unique == [2000]' out.json
+}

@@ -767,3 +767,12 @@ after_duration() {
 	XDG_CURRENT_DESKTOP=KDE presentstat doctor | grep 'ln -s .*presentstat-xwayland /usr/local/bin/Xwayland'
 	XDG_CURRENT_DESKTOP=ubuntu:GNOME presentstat doctor | grep 'mutter cannot'
 }
+
+@test "with no module, a recording still has the machine, the compositor and the window's size" {
+	start_compositor
+	presentstat run -o r -- window -n 20 2>report
+	jq -se --argjson cpus "$(getconf _NPROCESSORS_ONLN)" '.[0].cpus == $cpus' r
+	report_says r '.compositor == "compositor" and .width == 64 and .height == 64'
+	grep -E '^  Window +64x64 pixels, on compositor$' report
+	grep "^Recorded on $(date -d "@$(jq -s '.[0].start_unix_ns / 1e9 | floor' r)" +%F) " report
+}

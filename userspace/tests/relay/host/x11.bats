@@ -45,6 +45,7 @@ start_measured() {
 	presentstat run -o r -- x-window -s 200 130 32 >own 2>report
 	shown r | diff own -
 	report_says r '.protocol == "x11" and .times == "reported" and .latency_ms.p50 > 0
+		and .compositor == "Xvfb" and .width == 32
 		and .missed.app >= 30 and .missed.driver == null'
 	tr -s ' \n' ' ' <report | grep 'as the X server reported them.*Loading the module'
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Looks at the small files of /sys, /proc and the like. */
-#ifndef CLI_CMD_DOCTOR_FILES_H
-#define CLI_CMD_DOCTOR_FILES_H
+#ifndef CLI_UTIL_FILES_H
+#define CLI_UTIL_FILES_H
 
 #include <stdbool.h>
 

@@ -4,7 +4,7 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "cli/cmd/doctor/files.h"
+#include "cli/util/files.h"
 
 struct value file_value(const char *path)
 {
