@@ -77,28 +77,47 @@ static void hold(struct part *part, const struct event *event)
 
 static int64_t time_of(const struct event *event)
 {
+	const struct present *present = &event->present;
+
 	if (event_has_present(event))
-		return is_known(event->present.display_ns) ? event->present.display_ns :
-							     event->present.submit_ns;
+		return is_known(present->display_ns) ?
+			       present->display_ns :
+			       MAX(MAX(present->completed_ns, event->time_ns), present->submit_ns);
 	if (event->kind == EVENT_WINDOW)
 		return event->window.from_ns;
 	return event->time_ns;
+}
+
+/* A recording tells in its counters of a commit that is stuck at its end. Returns whether one is.
+ */
+static bool make_open_commit(struct event *event, int64_t end_ns)
+{
+	const struct subject_id display = event->subject;
+	int64_t submit_ns = event->kind == EVENT_COUNTERS ? event->counters.oldest_open_ns :
+							    event->present.submit_ns;
+
+	if (!is_known(submit_ns) || end_ns - submit_ns < PAUSE_NS)
+		return false;
+	event_init(event, EVENT_COUNTERS);
+	event->subject = display;
+	event->time_ns = end_ns;
+	event->counters.oldest_open_ns = submit_ns;
+	return true;
 }
 
 static void take_subjects_line(struct export_job *job, struct subject *subject, struct event *event)
 {
 	const struct timeline *timeline = subject->timeline;
 	struct part *part = export_state(subject, sizeof(*part));
-	bool is_late = time_of(event) > timeline->to_ns;
+	bool is_late = time_of(event) > timeline->to_ns,
+	     ends = is_late && event->kind != EVENT_COUNTERS;
 
 	job->was_cut_short |= is_late;
-	/* Only these tell of a commit that never completed. */
-	if (event->kind == EVENT_COUNTERS && is_late) {
-		if (!is_known(event->counters.oldest_open_ns) ||
-		    event->counters.oldest_open_ns > timeline->to_ns)
+	if (is_late && (event->kind == EVENT_COUNTERS || event->kind == EVENT_PRESENT)) {
+		if (make_open_commit(event, timeline->to_ns))
+			is_late = false;
+		else if (event->kind == EVENT_COUNTERS)
 			return;
-		event->time_ns = timeline->to_ns;
-		is_late = false;
 	}
 	if (part->phase == PART_AHEAD && subject->selected && time_of(event) >= timeline->from_ns)
 		begin_part(job, part);
@@ -108,7 +127,7 @@ static void take_subjects_line(struct export_job *job, struct subject *subject, 
 	else if (part->phase == PART_UNDER_WAY && subject->selected &&
 		 (!is_late || event_is_loss(event)))
 		put(job, event);
-	if (is_late)
+	if (ends)
 		part->phase = PART_PAST;
 }
 

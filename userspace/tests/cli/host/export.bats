@@ -319,10 +319,14 @@ two_windows() {
 	jq -se '[.[].window // empty] | unique == [2]' one.jsonl
 }
 
-@test "a part keeps a commit that never completed" {
-	{ stutter && echo '{"type":"counters","card":0,"crtc":38,"time_ns":9000000000,"oldest_open_ns":1200000000}'; } >in
-	presentstat export --from 2s --to 4s -o part.jsonl in
-	presentstat report --json part.jsonl | jq -en 'input.crtcs[0] | .health == "stuttering" and .stalls == 1'
+@test "a part keeps a commit that is stuck at its end, whether or not that ever completed" {
+	local last
+	for last in '{"type":"counters","card":0,"crtc":38,"time_ns":9000000000,"oldest_open_ns":1200000000}' \
+		"$(epoch=1 frame 8 1200 9000)"; do
+		{ stutter && echo "$last"; } >in
+		presentstat export -f --from 2s --to 4s -o part.jsonl in
+		presentstat report --json part.jsonl | jq -en 'input.crtcs[0] | .health == "stuttering" and .stalls == 1'
+	done
 }
 
 @test "a trace has a window's time from each callback to its commit" {
