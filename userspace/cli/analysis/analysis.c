@@ -275,6 +275,8 @@ static const char *add_event(struct analysis *analysis, const struct event *even
 	case EVENT_EPOCH:
 		note_period(&analysis->timeline, event->epoch.display.period_ns);
 		return add_to_subject(analysis, event);
+	case EVENT_PROBE:
+		return NULL;
 	case EVENT_CARD:
 		return add_card(analysis, event);
 	case EVENT_CARD_REMOVED:

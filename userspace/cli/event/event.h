@@ -32,6 +32,7 @@ enum event_kind {
 	EVENT_WINDOW_STATE,
 	EVENT_WINDOW_LOST,
 	EVENT_UNMEASURED,
+	EVENT_PROBE,
 	EVENT_CARD,
 	EVENT_CARD_REMOVED,
 	EVENT_HEADER,
@@ -210,6 +211,15 @@ struct unmeasured {
 	int64_t frames, windows, from_ns;
 };
 
+/* The kernel asked a connector what is plugged into it, until the event's time. */
+struct probe {
+	int64_t from_ns;
+	char connector[PRESENTSTAT_NAME_SIZE];
+	struct process process;
+	/* A commit waited for it; or the thread that probed submitted the next commit. */
+	int64_t held_up, by_submitter;
+};
+
 struct counters {
 	int64_t from_ns, cursor_moves, open_commits, oldest_open_ns;
 };
@@ -251,6 +261,7 @@ struct event {
 		struct frame_report report;
 		struct epoch epoch;
 		struct counters counters;
+		struct probe probe;
 		struct loss lost;
 		struct unmeasured unmeasured;
 		struct history_reach history;

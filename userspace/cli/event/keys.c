@@ -78,6 +78,18 @@ static const struct key card_removed_keys[] = {
 	{},
 };
 
+static const struct key probe_keys[] = {
+	CARD_KEY,
+	LONG("from_ns", probe.from_ns, REQUIRED),
+	LONG("to_ns", time_ns, REQUIRED),
+	TEXT("connector", probe.connector),
+	SHORT("pid", probe.process.pid, OR_ZERO),
+	TEXT("comm", probe.process.comm),
+	BOOLEAN("held_up", probe.held_up, OR_UNKNOWN),
+	BOOLEAN("by_submitter", probe.by_submitter, OR_UNKNOWN),
+	{},
+};
+
 const struct key display_keys[] = { DISPLAY_KEYS, {} };
 
 static const struct key epoch_keys[] = {
@@ -283,6 +295,7 @@ const struct event_type event_types[EVENT_KIND_COUNT] = {
 	[EVENT_WINDOW_STATE] = { "window_state", SUBJECT_WINDOW, window_state_keys, UP_TO(state) },
 	[EVENT_WINDOW_LOST] = { "window_lost", SUBJECT_WINDOW, window_lost_keys, UP_TO(lost) },
 	[EVENT_UNMEASURED] = { "unmeasured", SUBJECT_NONE, unmeasured_keys, UP_TO(unmeasured) },
+	[EVENT_PROBE] = { "probe", SUBJECT_CARD, probe_keys, UP_TO(probe) },
 	[EVENT_CARD] = { "card", SUBJECT_CARD, card_keys, UP_TO(card) },
 	[EVENT_CARD_REMOVED] = { "card_removed", SUBJECT_CARD, card_removed_keys, UP_TO(end) },
 	[EVENT_HEADER] = { "header", SUBJECT_NONE, header_keys, UP_TO(header) },
