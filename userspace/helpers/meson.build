@@ -9,7 +9,8 @@ foreach name, dirs : {'HELPERS': [helper_dir, bindir], 'BINDIR': [bindir, helper
   way = run_command('realpath', '-ms', dirs[0], '--relative-to', dirs[1], check: true)
   places += ['-D@0@="@1@"'.format(name, dirs[0]), '-DWAY_TO_@0@="@1@"'.format(name, way.stdout().strip())]
 endforeach
-journal_sources = files('journal/greeting.c', 'journal/journal.c', 'relay/listener.c')
+journal_sources = files('journal/greeting.c', 'journal/journal.c', 'journal/slices.c',
+  'relay/listener.c')
 journal = declare_dependency(
   link_with: static_library('journal', journal_sources, 'start.c',
     c_args: places,
@@ -20,6 +21,7 @@ journal = declare_dependency(
 # The helpers share the library's clock, and load no library of ours.
 helper_clock = files('../common/clock.c')
 wayland_sources = helper_clock + files(
+  'beat.c',
   'relay/channel.c',
   'relay/client.c',
   'relay/cpu_wait.c',
@@ -37,7 +39,7 @@ relay_sources = wayland_sources + files('relay/door.c', 'relay/heirs.c', 'relay/
 witness_sources = helper_clock + files('witness/main.c')
 front_sources = files('front/main.c')
 xwayland_sources = files('xwayland.c')
-x11_sources = helper_clock + files('x11/ask.c', 'x11/decoration.c', 'x11/main.c', 'x11/owner.c',
+x11_sources = helper_clock + files('beat.c', 'x11/ask.c', 'x11/decoration.c', 'x11/main.c', 'x11/owner.c',
   'x11/presenter.c', 'x11/presents.c', 'x11/requests.c', 'x11/server.c', 'x11/tree.c')
 
 xcb = []

@@ -37,6 +37,7 @@ void analysis_free(struct analysis *analysis)
 		subject_free(analysis->subjects[i]);
 	free(analysis->subjects);
 	free(analysis->cards);
+	store_free(&analysis->store);
 	*analysis = (struct analysis){};
 }
 
@@ -200,7 +201,7 @@ static struct subject *new_subject(struct analysis *analysis, const struct subje
 	analysis->windows += is_window;
 	analysis->open_windows += is_window;
 	analysis->displays += !is_window;
-	subject = subject_new(id, &analysis->timeline, &analysis->listener);
+	subject = subject_new(id, &analysis->timeline, &analysis->listener, &analysis->store);
 	*link_of(analysis, id) = subject;
 	if (card && card->kind == EVENT_CARD) {
 		memcpy(subject->driver, card->card.driver, sizeof(subject->driver));
@@ -246,6 +247,16 @@ static const char *add_to_subject(struct analysis *analysis, const struct event 
 	return refusal;
 }
 
+static void add_evidence(struct analysis *analysis, const struct event *event)
+{
+	const struct evidence_set *set = store_add(&analysis->store, event);
+
+	if (set && analysis->listener.evidence &&
+	    timeline_overlap_ns(&analysis->timeline, set->head.from_ns,
+				evidence_end_ns(&set->head)))
+		analysis->listener.evidence(analysis->listener.data, set);
+}
+
 static const char *add_event(struct analysis *analysis, const struct event *event)
 {
 	switch (event->kind) {
@@ -275,7 +286,11 @@ static const char *add_event(struct analysis *analysis, const struct event *even
 	case EVENT_EPOCH:
 		note_period(&analysis->timeline, event->epoch.display.period_ns);
 		return add_to_subject(analysis, event);
+	case EVENT_EVIDENCE_THREAD:
+	case EVENT_EVIDENCE_PROCESS:
+	case EVENT_EVIDENCE:
 	case EVENT_PROBE:
+		add_evidence(analysis, event);
 		return NULL;
 	case EVENT_CARD:
 		return add_card(analysis, event);

@@ -17,6 +17,7 @@ struct analysis {
 	/* The process that opened a window and was not seen to draw, if that is known. */
 	char unseen_program[NAME_SIZE], left_running[NAME_SIZE];
 	struct lacks lacks;
+	struct store store;
 	/* Selected windows that closed with too few frames to judge, and were not kept. */
 	int64_t forgotten_windows, forgotten_frames;
 

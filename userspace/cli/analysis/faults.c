@@ -42,7 +42,7 @@ void faults_finish(struct faults *faults, double moved_ns, bool targeted)
 
 		fault->moved_ns += frozen_ns;
 		frozen_ns += fault->kind == FAULT_FREEZE ? fault->lost_ns : 0;
-		if (fault->kind != FAULT_PAUSE)
+		if (!(fault->kind & (FAULT_PAUSE | FAULT_LONG_REST)))
 			continue;
 		end_stretch(faults, first, i, fault->moved_ns - start_ns, targeted);
 		first = i;

@@ -20,6 +20,10 @@ enum fault_kind {
 	FAULT_UNKNOWN = 1 << 6,
 	/* A brief slowdown, for as many of its frames as could have been hitches. */
 	FAULT_DIP = 1 << 7,
+	/* A long and steady stream had nothing to draw. */
+	FAULT_STARVED = 1 << 8,
+	/* A rest as long as a pause is no fault, but it ends the motion as one does. */
+	FAULT_LONG_REST = 1 << 9,
 
 	FAULTS_HITCHES = FAULT_HITCH | FAULT_FREEZE,
 	FAULTS_BREAKS = FAULTS_HITCHES | FAULT_SKIP | FAULT_JUDDER
@@ -30,7 +34,7 @@ struct fault {
 	int64_t time_ns;
 	double moved_ns;
 	float lost_ns;
-	uint8_t kind;
+	uint16_t kind;
 	/* Two rates force it. */
 	bool forced;
 	/* It lies in sustained motion, and is long enough to make that stutter. */

@@ -5,6 +5,7 @@
 
 #include <sys/param.h>
 
+#include "cli/analysis/finding.h"
 #include "cli/analysis/judge.h"
 #include "cli/event/event.h"
 
@@ -22,6 +23,13 @@ enum phase {
 	PHASE_SUBMIT,
 	PHASE_FLIP_RENDER,
 	PHASE_COUNT
+};
+
+/* Whose threads evidence is of. A display's submitter counts as its compositor. */
+enum party {
+	PARTY_PROGRAM,
+	PARTY_COMPOSITOR,
+	PARTY_COUNT
 };
 
 /* An unfinished frame time has one too: the last frame, with the stream's end as its display. */
@@ -64,6 +72,8 @@ struct frame {
 	bool lost_direct;
 	/* It was a hitch only because frames come evenly, a little slower than refreshes. */
 	bool drifted;
+	/* What would explain it, if that party turns out to be the late one. */
+	struct finding findings[PARTY_COUNT];
 
 	struct frame_time time;
 	/* The time that it is blamed for, and that in refreshes. Most frames are on time, and then
@@ -75,6 +85,12 @@ struct frame {
 static inline int64_t step_of_each_ns(const struct frame *frame)
 {
 	return frame->submit_step_ns / MAX(frame->present.id - frame->previous_id, 1);
+}
+
+/* Its program draws on demand, and nothing shows that it could not have drawn sooner. */
+static inline bool keeps_no_pace(const struct frame *frame)
+{
+	return frame->time.on_demand && frame->time.idleness != IDLENESS_HELD;
 }
 
 /* Only tearing can show frames faster than the display refreshes. */

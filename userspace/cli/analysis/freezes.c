@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "cli/analysis/blame.h"
+#include "cli/analysis/explain.h"
 #include "cli/analysis/freezes.h"
 #include "cli/util/message.h"
 
@@ -61,6 +62,16 @@ static uint32_t add_mark(struct freezes *freezes, int64_t still_before_ns)
 	return bit;
 }
 
+/* A thread that is at work, or is kept from it, is not at rest. */
+static bool was_owed(const struct frame *pause, enum link link)
+{
+	struct finding finding = finding_of_link(pause, link);
+
+	return link == LINK_CPU ||
+	       (finding.cause && finding.cause != CAUSE_SLEEP && finding.doubt <= DOUBT_NAME &&
+		!(finding.flags & FINDING_OF_LINK));
+}
+
 static void add_pause(struct freezes *freezes, const struct frame *frame, ptrdiff_t fault)
 {
 	const struct frame_time *time = &frame->time;
@@ -80,8 +91,7 @@ static void add_pause(struct freezes *freezes, const struct frame *frame, ptrdif
 	freezes->held[freezes->pauses % PAUSES_KEPT] = (struct held_pause){ *frame, fault };
 	freezes->open |= follows ? bit : 0;
 	link = link_of_pause(frame);
-	/* A thread that waits for a CPU is not at rest. */
-	freezes->found |= link == LINK_CPU ? bit : 0;
+	freezes->found |= was_owed(frame, link) ? bit : 0;
 	if (link == LINK_COMPOSITOR) {
 		freezes->kept_waiting |= bit;
 		find_repeated_waits(freezes, frame);
@@ -92,7 +102,7 @@ void freezes_add(struct freezes *freezes, const struct frame *frame, ptrdiff_t f
 {
 	const struct frame_time *time = &frame->time;
 
-	if (time->kind == TIME_PAUSED) {
+	if (time->kind == TIME_PAUSED || (time->kind == TIME_IDLE && time->seen_ns >= PAUSE_NS)) {
 		add_pause(freezes, frame, fault);
 	} else if (time->kind == TIME_AT_REST || time->seen_ns >= PAUSE_NS) {
 		/* These come only before a stretch's motion, so they lengthen the last pause. */

@@ -11,6 +11,7 @@
 #define BATCH 8
 #define LOOK_AHEAD (JUDGE_RING - JUDGE_AROUND - 1 - BATCH)
 
+_Static_assert(LOOK_AHEAD >= ON_DEMAND_BEFORE, "a rest is found in time");
 _Static_assert(LOOK_AHEAD *QUICK_NS >= SLOW_MOTION_NS, "slow motion is found in time");
 
 static struct frame_time *at(struct judge *judge, uint64_t number)
@@ -31,6 +32,7 @@ void judge_add(struct judge *judge, const struct frame_time *time)
 	int64_t grid_ns = time->grid_ns;
 
 	*added = *time;
+	judge->at_ease += time->idleness == IDLENESS_AT_EASE;
 	added->seen_ns =
 		grid_ns ? (time->length_ns + grid_ns / 2) / grid_ns * grid_ns : time->length_ns;
 	/* One refresh cannot show two frames, so the first was reported late. */
@@ -294,6 +296,44 @@ static void judge_in_motion(struct judge *judge, struct frame_time *time)
 	time->worth = worth_of(judge, time);
 }
 
+static bool is_on_demand(struct judge *judge, const struct frame_time *time)
+{
+	uint64_t end = MIN(judge->judged + ON_DEMAND_BEFORE + 1, judge->added);
+
+	if (time->idleness == IDLENESS_AT_EASE) {
+		judge->at_ease--;
+		judge->excused_until = judge->judged + ON_DEMAND_AFTER + 1;
+	}
+	for (uint64_t number = judge->judged + 1;
+	     judge->at_ease && judge->judged >= judge->excused_until && number < end; number++) {
+		if (at(judge, number)->idleness == IDLENESS_AT_EASE)
+			return true;
+	}
+	return judge->judged < judge->excused_until;
+}
+
+/* It takes back what the frame's time alone had said against it. */
+static void find_rest(struct judge *judge, struct frame_time *time)
+{
+	bool is_fault = time->kind == TIME_PAUSED || time->lost_ns;
+
+	time->on_demand = is_on_demand(judge, time);
+	if (time->on_demand && time->idleness != IDLENESS_HELD) {
+		time->out_of_step = false;
+		time->skipped_ns = 0;
+		time->worth = 1;
+	}
+	if (is_fault && (time->idleness >= IDLENESS_IDLE ||
+			 (time->on_demand && time->idleness == IDLENESS_UNKNOWN))) {
+		time->kind = TIME_IDLE;
+		time->starved = judge->stream_ns >= STREAM_NS;
+		time->lost_ns = time->skipped_ns = 0;
+	}
+	judge->stream_ns = time->kind == TIME_IN_MOTION && time->idleness < IDLENESS_IDLE ?
+				   MIN(judge->stream_ns + time->seen_ns, STREAM_NS) :
+				   0;
+}
+
 const struct frame_time *judge_next(struct judge *judge)
 {
 	struct frame_time *time = at(judge, judge->judged);
@@ -317,6 +357,7 @@ const struct frame_time *judge_next(struct judge *judge)
 	}
 	if (time->target_ns && time->kind == TIME_PAUSED)
 		judge_by_target(judge, time);
+	find_rest(judge, time);
 	judge->judged++;
 	return time;
 }

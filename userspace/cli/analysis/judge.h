@@ -20,11 +20,24 @@ enum frame_time_kind {
 	/* Too slow or too brief to be motion, as in typing. */
 	TIME_AT_REST,
 	TIME_IN_MOTION,
-	TIME_PAUSED
+	TIME_PAUSED,
+	/* Its program had nothing to draw. */
+	TIME_IDLE
+};
+
+/* What the evidence says of a frame that came later than the display could have shown it. */
+enum idleness {
+	/* The program began it late, and nobody saw why. */
+	IDLENESS_UNKNOWN,
+	/* Something was at work on it, or held it up. */
+	IDLENESS_HELD,
+	IDLENESS_IDLE,
+	/* And its frames take it little time, so that others near it were not late for work. */
+	IDLENESS_AT_EASE
 };
 
 struct frame_time {
-	/* The caller sets these seven. */
+	/* The caller sets these eight. */
 	int64_t length_ns;
 	/* Of the refreshes that frames land on; 0 if they are shown at any time. */
 	int64_t grid_ns;
@@ -38,7 +51,12 @@ struct frame_time {
 	bool unfinished;
 	/* Most of it went by waiting for the GPU, so the picture was not at rest. */
 	bool gpu_bound;
+	enum idleness idleness;
 
+	/* Its program draws when it has something to, so its pace means nothing. */
+	bool on_demand;
+	/* It is idle, but after a long and steady stream. */
+	bool starved;
 	bool out_of_step;
 	/* The usual is under 20 fps, or too slow for the target. */
 	bool slow;
@@ -68,6 +86,12 @@ struct judge {
 	int64_t sorted[2 * JUDGE_AROUND + 1];
 	uint64_t low, high;
 	int64_t sum_ns;
+
+	/* The frames at ease yet to judge, and the number up to which the last one excuses others.
+	 */
+	uint64_t at_ease, excused_until;
+	/* The motion since the last rest or pause. */
+	int64_t stream_ns;
 
 	/* How many repeats the mismatch of target and refresh rate still accounts for. */
 	double repeats_owed;

@@ -31,6 +31,16 @@ static size_t add_fault(struct motion *motion, const struct frame *frame, enum f
 					  false });
 }
 
+static void add_cause(struct motion *motion, const struct frame *frame, size_t fault)
+{
+	struct cause_row row = cause_of_frame(frame, 0);
+
+	motion->explained = array_grow(motion->explained, motion->explained_count,
+				       &motion->explained_capacity, sizeof(*motion->explained));
+	motion->explained[motion->explained_count++] =
+		(struct explained){ fault, row.finding, row.link };
+}
+
 void motion_add_unknown(struct motion *motion, int64_t time_ns, int64_t ns, int64_t usual_ns)
 {
 	if (!stands_out(ns, usual_ns))
@@ -69,7 +79,8 @@ static void follow_judder(struct motion *motion, const struct frame *frame, size
 		     time->skipped_ns;
 
 	if (time->kind != TIME_IN_MOTION || time->target_ns || !grid_ns ||
-	    time->seen_ns > 2 * grid_ns || (!cycles->count && !rises)) {
+	    (rises && keeps_no_pace(frame)) || time->seen_ns > 2 * grid_ns ||
+	    (!cycles->count && !rises)) {
 		cycles->count = 0;
 		return;
 	}
@@ -100,7 +111,8 @@ static void follow_dip(struct motion *motion, const struct frame *frame)
 	if (time->usual_ns == motion->last_usual_ns && !dip->frames)
 		return;
 	if (motion->last_usual_ns && dip->ns < SUSTAINED_NS && !time->target_ns &&
-	    motion->cycles.count <= 2 && stands_out(time->usual_ns, before_ns)) {
+	    !keeps_no_pace(frame) && motion->cycles.count <= 2 &&
+	    stands_out(time->usual_ns, before_ns)) {
 		tally = tally_of(frame);
 		tally.lost_ns = dip->frames < JUDGE_AROUND ? MAX(time->seen_ns - before_ns, 0) : 0;
 		tally_add(dip, tally);
@@ -135,7 +147,7 @@ static int64_t add_in_motion(struct motion *motion, const struct frame *frame)
 
 	motion->off_grid += !time->grid_ns;
 	if (time->lost_ns)
-		add_fault(motion, frame, FAULT_HITCH, time->lost_ns);
+		add_cause(motion, frame, add_fault(motion, frame, FAULT_HITCH, time->lost_ns));
 	if (time->skipped_ns)
 		add_fault(motion, frame, FAULT_SKIP, time->skipped_ns);
 	if (astray_ns)
@@ -153,12 +165,29 @@ static int64_t add_in_motion(struct motion *motion, const struct frame *frame)
 /* Returns its fault. */
 static size_t add_pause(struct motion *motion, const struct frame *frame)
 {
+	size_t fault = add_fault(motion, frame, frame->time.lost_ns ? FAULT_FREEZE : FAULT_PAUSE,
+				 frame->time.lost_ns);
+
 	motion->paused_ns += frame->interval_ns;
 	worst_add(&motion->pauses, frame);
 	if (frame->time.lost_ns)
 		add_rated(motion, frame);
-	return add_fault(motion, frame, frame->time.lost_ns ? FAULT_FREEZE : FAULT_PAUSE,
-			 frame->time.lost_ns);
+	add_cause(motion, frame, fault);
+	return fault;
+}
+
+/* Returns the time by which it was off the pace. */
+static int64_t add_rest(struct motion *motion, const struct frame *frame)
+{
+	const struct frame_time *time = &frame->time;
+	int64_t starved_ns = time->starved ? MAX(time->seen_ns - time->usual_ns, 0) : 0;
+
+	tally_add(&motion->rests, tally_of(frame));
+	if (starved_ns)
+		add_fault(motion, frame, FAULT_STARVED, starved_ns);
+	if (time->seen_ns >= PAUSE_NS)
+		add_fault(motion, frame, FAULT_LONG_REST, 0);
+	return starved_ns;
 }
 
 static void add_freeze(struct motion *motion, const struct held_pause *held)
@@ -206,6 +235,10 @@ static ptrdiff_t add_counted(struct motion *motion, const struct frame *frame)
 		off_pace_ns = add_in_motion(motion, frame);
 	else if (time->kind == TIME_PAUSED)
 		fault = add_pause(motion, frame);
+	else if (time->kind == TIME_IDLE)
+		off_pace_ns = add_rest(motion, frame);
+	else if (time->on_demand)
+		off_pace_ns = 0;
 	if (!motion->all.frames && frame->interval_ns < PAUSE_NS) {
 		samples_add(&motion->frame_times, frame->interval_ns);
 		worst_add(&motion->longest, frame);
@@ -215,8 +248,9 @@ static ptrdiff_t add_counted(struct motion *motion, const struct frame *frame)
 	if (time->kind != TIME_UNJUDGED) {
 		motion->judged++;
 		motion->judged_ns += frame->interval_ns;
-		add_to_second(motion, time, off_pace_ns);
 	}
+	if (time->kind != TIME_UNJUDGED && (time->kind != TIME_IDLE || time->starved))
+		add_to_second(motion, time, off_pace_ns);
 	paces_add(&motion->paces, frame, motion->cycles.count > 2, &motion->charges);
 	if (frame->late_ns)
 		charges_add(&motion->charges, frame);
@@ -249,8 +283,37 @@ void motion_end_stream(struct motion *motion)
 	motion->dip = (struct tally){};
 }
 
+/* Only now is it known which pauses are freezes, and which hitches are judder. */
+static void settle_causes(struct motion *motion)
+{
+	for (size_t i = 0; i < motion->explained_count; i++) {
+		const struct explained *each = &motion->explained[i];
+		const struct fault *fault = &motion->faults.at[each->fault];
+		bool judders = fault->kind == FAULT_JUDDER;
+
+		if (!judders || each->link != LINK_COUNT)
+			causes_add(
+				&motion->found,
+				&(struct cause_row){ .finding = each->finding,
+						     .link = each->link,
+						     .hitches = !!(fault->kind & FAULTS_HITCHES),
+						     .lost_ns = fault->lost_ns,
+						     .steady_ns = judders ? fault->lost_ns : 0 });
+	}
+	causes_merge(&motion->found, &motion->paces.causes, 1);
+	causes_settle(&motion->found, &motion->causes);
+}
+
+struct finding motion_cause_of(const struct motion *motion, const struct frame *frame)
+{
+	struct cause_row row = cause_of_frame(frame, 0);
+
+	return causes_confirm(&motion->found, &row);
+}
+
 void motion_finish(struct motion *motion, bool targeted)
 {
+	settle_causes(motion);
 	faults_finish(&motion->faults, motion->moving_ns, targeted);
 	/* Those that turned out to be judder are the shortest. */
 	motion->hitches.kept = MIN(motion->hitches.kept, motion->hitches.count);
@@ -266,4 +329,8 @@ void motion_free(struct motion *motion)
 	free(motion->pauses.frames);
 	free(motion->freezes.held);
 	free(motion->seconds);
+	free(motion->explained);
+	causes_free(&motion->paces.causes);
+	causes_free(&motion->found);
+	causes_free(&motion->causes);
 }

@@ -52,10 +52,22 @@ struct motion {
 	/* Frames out of step, and those that stayed longer or shorter than the one before. */
 	int64_t out_of_step, turns;
 
+	/* Those in which the program had nothing to draw. */
+	struct tally rests;
+
 	struct worst longest, hitches, pauses;
 	struct faults faults;
 	struct paces paces;
 	struct charges charges;
+	/* For each hitch, which may yet turn out to be judder. */
+	struct explained {
+		size_t fault;
+		struct finding finding;
+		enum link link;
+	} * explained;
+	size_t explained_count, explained_capacity;
+	/* Once finished: all that were found, and those that can be said. */
+	struct causes found, causes;
 	struct second *seconds;
 	size_t second_count, second_capacity;
 
@@ -82,6 +94,8 @@ void motion_add(struct motion *motion, const struct frame *frame, bool counted);
 /* For a stretch in which frames may have been shown unseen, among those of @usual_ns. */
 void motion_add_unknown(struct motion *motion, int64_t time_ns, int64_t ns, int64_t usual_ns);
 void motion_end_stream(struct motion *motion);
+/* Once finished: what can be said of the cause of one of its frames. */
+struct finding motion_cause_of(const struct motion *motion, const struct frame *frame);
 /* After the last stream. */
 void motion_finish(struct motion *motion, bool targeted);
 void motion_free(struct motion *motion);

@@ -18,6 +18,7 @@ struct pace_bin {
 	/* What they would be charged as a slowdown, and for how much time. NULL if nothing. */
 	struct charges *charges;
 	double charged_ns;
+	struct causes causes;
 };
 
 /* Eight bins to a doubling, from 0.13 ms. */
@@ -42,11 +43,16 @@ static struct pace_bin *bin_of(struct paces *paces, int64_t usual_ns)
 	return &paces->bins[place];
 }
 
-static void charge_as_late(struct charges *charges, const struct frame *frame, int64_t late_ns)
+static void charge_as_late(struct charges *charges, struct causes *causes,
+			   const struct frame *frame, int64_t late_ns)
 {
 	struct frame late = *frame;
+	struct cause_row row;
 
 	blame_for(&late, late_ns);
+	row = cause_of_frame(&late, late_ns);
+	row.steady_ns = row.lost_ns;
+	causes_add(causes, &row);
 	charges_add(charges, &late);
 }
 
@@ -65,7 +71,7 @@ static void charge_bin(struct pace_bin *bin, const struct frame *frame, int64_t 
 		return;
 	bin->charges = bin->charges ?: must(calloc(1, sizeof(*bin->charges)));
 	bin->charged_ns += time->seen_ns - due_ns;
-	charge_as_late(bin->charges, frame, time->seen_ns - due_ns);
+	charge_as_late(bin->charges, &bin->causes, frame, time->seen_ns - due_ns);
 }
 
 /* It goes by the usual frame time of 15 to 30 frames ago, so that a quick fall is a step too. */
@@ -113,7 +119,7 @@ void paces_add(struct paces *paces, const struct frame *frame, bool judders,
 	const struct frame_time *time = &frame->time;
 	struct tally *crawl = &paces->crawl, slow;
 
-	if (time->kind == TIME_AT_REST) {
+	if (time->kind == TIME_AT_REST && !time->on_demand) {
 		tally_add(crawl, tally_of(frame));
 		return;
 	}
@@ -125,7 +131,7 @@ void paces_add(struct paces *paces, const struct frame *frame, bool judders,
 	}
 	if (crawl->frames)
 		*crawl = (struct tally){};
-	if (time->kind != TIME_IN_MOTION || (time->lost_ns && !judders))
+	if (time->kind != TIME_IN_MOTION || (time->lost_ns && !judders) || keeps_no_pace(frame))
 		return;
 	if (!time->target_ns) {
 		add_to_bin(paces, frame, judders);
@@ -133,7 +139,7 @@ void paces_add(struct paces *paces, const struct frame *frame, bool judders,
 		slow = tally_of(frame);
 		slow.lost_ns = time->seen_ns - time->target_ns;
 		tally_add(&paces->slowdown, slow);
-		charge_as_late(charges, frame, time->seen_ns - time->target_ns);
+		charge_as_late(charges, &paces->causes, frame, time->seen_ns - time->target_ns);
 	}
 }
 
@@ -150,8 +156,12 @@ static bool add_slowdown(struct paces *paces, struct pace_bin *bin, double main_
 		return false;
 	tally->lost_ns = fmax(tally->ns - tally->frames * main_ns, 0);
 	tally_add(&paces->slowdown, *tally);
-	if (bin->charges)
-		charges_merge(charges, bin->charges, fmin(tally->lost_ns / bin->charged_ns, 1));
+	if (bin->charges) {
+		double share = fmin(tally->lost_ns / bin->charged_ns, 1);
+
+		charges_merge(charges, bin->charges, share);
+		causes_merge(&paces->causes, &bin->causes, share);
+	}
 	return true;
 }
 
@@ -179,9 +189,11 @@ void paces_end_stream(struct paces *paces, struct charges *charges)
 		if (!slowed && 2 * bin->quick_frames < bin->frames)
 			tally_add(&paces->slow_motion, bin->tally);
 		free(bin->charges);
+		causes_free(&bin->causes);
 	}
 	free(paces->bins);
 	*paces = (struct paces){ .slowdown = paces->slowdown,
 				 .slow_motion = paces->slow_motion,
-				 .crawled_ns = paces->crawled_ns };
+				 .crawled_ns = paces->crawled_ns,
+				 .causes = paces->causes };
 }

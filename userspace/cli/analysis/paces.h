@@ -4,6 +4,7 @@
 #define CLI_ANALYSIS_PACES_H
 
 #include "cli/analysis/blame.h"
+#include "cli/analysis/causes.h"
 
 /* Some frame times, added up. Doubles cannot overflow, whatever a recording claims. */
 struct tally {
@@ -17,6 +18,8 @@ struct paces {
 	struct tally slowdown, slow_motion;
 	/* Of the time lost to slowdowns, that in frames which were no motion. */
 	double crawled_ns;
+	/* Of the slowdowns. */
+	struct causes causes;
 
 	/* Of the stream under way, the quickest first. */
 	struct pace_bin *bins;

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "cli/analysis/explain.h"
 #include "cli/analysis/stream.h"
 #include "cli/event/display.h"
 #include "cli/util/message.h"
@@ -109,6 +110,20 @@ static struct frame *new_frame(struct stream *stream, const struct present *pres
 	return frame;
 }
 
+static void find_causes(struct stream *stream, struct frame *frame)
+{
+	const struct present *present = &frame->present;
+	struct frame_run *run = &stream->run;
+
+	run->full_rate_frames = frame->gap == 1 ? run->full_rate_frames + 1 : 0;
+	if (run->full_rate_frames >= MOTION_FRAMES)
+		run->full_rate_ns = present->display_ns;
+	explain(stream->store, frame,
+		&(struct lead_up){ run->last.submit_ns, run->full_rate_ns,
+				   present_is_joined(present) ? present->route.card :
+								stream->card });
+}
+
 static void queue(struct stream *stream, struct frame *frame)
 {
 	double target_fps = stream->timeline->scope.target_fps;
@@ -127,6 +142,7 @@ static void queue(struct stream *stream, struct frame *frame)
 		time->step_ns = MAX(frame->submit_step_ns, 0);
 	frame->unknown_ns = stream->run.unknown_ns;
 	stream->run.unknown_ns = 0;
+	find_causes(stream, frame);
 	judge_add(&stream->pending->judge, time);
 	take_judged(stream);
 }

@@ -5,10 +5,11 @@
 
 #include "cli/analysis/blame.h"
 #include "cli/analysis/motion.h"
+#include "cli/analysis/store.h"
 #include "cli/analysis/timeline.h"
 #include "window/cadence.h"
 
-/* The caller sets the first five, and zeroes the rest. */
+/* The caller sets the first seven, and zeroes the rest. */
 struct stream {
 	const struct timeline *timeline;
 	const struct display *display;
@@ -16,6 +17,9 @@ struct stream {
 	/* NULL for a display. */
 	const struct window_facts *facts;
 	struct motion *motion;
+	struct store *store;
+	/* A display's; else UNKNOWN. */
+	int64_t card;
 
 	/* Since when a compositor has owed the window an answer, if above 0; and still did when. */
 	int64_t owed_since_ns, owed_at_ns;
@@ -58,6 +62,8 @@ struct stream {
 		/* When the last answer came that took longer after its frame's display than the one
 		 * before; or 0. */
 		int64_t late_answer_ns;
+		/* The latest frames that came a refresh apart, and when there were last enough. */
+		int64_t full_rate_frames, full_rate_ns;
 	} run;
 };
 

@@ -41,7 +41,7 @@ static void pass_event(struct subject *subject, const struct event *event)
 }
 
 struct subject *subject_new(const struct subject_id *id, const struct timeline *timeline,
-			    const struct listener *listener)
+			    const struct listener *listener, struct store *store)
 {
 	const struct selection *selection = &timeline->scope.selection;
 	struct subject *subject = must(calloc(1, sizeof(*subject)));
@@ -67,7 +67,9 @@ struct subject *subject_new(const struct subject_id *id, const struct timeline *
 					   .display = &subject->display,
 					   .driver = subject->driver,
 					   .facts = is_window ? &subject->facts : NULL,
-					   .motion = &subject->motion };
+					   .motion = &subject->motion,
+					   .store = store,
+					   .card = is_window ? UNKNOWN : id->card };
 	subject->motion.judged_one = pass_judged;
 	subject->motion.froze = pass_freeze;
 	subject->sent.timed = pass_sent_frame;

@@ -40,6 +40,8 @@ struct listener {
 	void (*event)(void *data, struct subject *subject, const struct event *event);
 	/* A frame that was sent, once its slices and its present are in. */
 	void (*sent)(void *data, struct subject *subject, const struct sent_frame *frame);
+	/* Each set of evidence, before its frames. It is of no subject. */
+	void (*evidence)(void *data, const struct evidence_set *set);
 	/* Unlike those, every event that was taken, with its subject if it has one. */
 	void (*line)(void *data, struct subject *subject, const struct event *event);
 	void *data;
@@ -124,7 +126,7 @@ struct rank {
 };
 
 struct subject *subject_new(const struct subject_id *id, const struct timeline *timeline,
-			    const struct listener *listener);
+			    const struct listener *listener, struct store *store);
 void subject_free(struct subject *subject);
 /* Returns NULL, or why the event cannot be taken. */
 const char *subject_add(struct subject *subject, const struct event *event);

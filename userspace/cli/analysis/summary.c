@@ -48,7 +48,7 @@ static bool is_uneven(const struct subject *subject, unsigned int doubts)
 	const struct motion *motion = &subject->motion;
 	const struct faults *faults = &motion->faults;
 	const struct tally *slow = &motion->paces.slow_motion;
-	struct spell breaks = faults_total(faults, FAULTS_BREAKS | doubts);
+	struct spell breaks = faults_total(faults, FAULTS_BREAKS | FAULT_STARVED | doubts);
 
 	return motion->paused_beside_motion || breaks.most_lost_ns >= PLAIN_HITCH_LOST_NS ||
 	       (motion->hitches.kept &&
@@ -82,8 +82,10 @@ static void judge_health(const struct subject *subject, struct summary *summary)
 	double missing = (double)subject->lost - subject->withheld + subject->unobserved -
 			 subject->unanswered - subject->stream.ruled_out;
 
-	summary->waiting_s = summary->duration_s - summary->moving_s - summary->paused_s -
-			     (subject->off_ns + subject->timeline->stopped_ns) / NS_PER_S;
+	summary->waiting_s =
+		summary->duration_s - summary->moving_s - summary->paused_s -
+		(subject->motion.rests.ns + subject->off_ns + subject->timeline->stopped_ns) /
+			NS_PER_S;
 	summary->mostly_waiting =
 		summary->moving_s && summary->waiting_s > fmax(summary->moving_s, 1) &&
 		!subject->lost && !subject->motion.unknown_ns && !subject->timeline->is_live;
@@ -135,6 +137,8 @@ static void summarise_motion(struct motion *motion, struct summary *summary)
 	summary->low_01_fps = per_second(1, frame_time->longest_01 * NS_PER_MS);
 	summary->moving_s = when(!subject->unsupported, motion->moving_ns / NS_PER_S);
 	summary->paused_s = when(judged, motion->paused_ns / NS_PER_S);
+	summary->rests = when(judged, motion->rests.frames);
+	summary->rested_s = when(judged, motion->rests.ns / NS_PER_S);
 	summary->slowdown_s = when(judged, motion->paces.slowdown.ns / NS_PER_S);
 	summary->judder_s = when(judged, motion->judder.ns / NS_PER_S);
 	summary->judged_frames = motion->all.frames;

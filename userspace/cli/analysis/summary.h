@@ -48,6 +48,7 @@ struct summary {
 	double minutes;
 
 	double duration_s, moving_s, paused_s, slowdown_s, judder_s, unknown_s, hidden_s;
+	double rests, rested_s;
 	double fps, moving_fps, overall_fps, refresh_hz, vrr_hz, low_1_fps, low_01_fps;
 	struct spread frame_time, latency;
 	double frames, dropped, unobserved, async_frames, vrr_frames, judged_frames, late_frames;

@@ -46,6 +46,12 @@
 /* Training a link and powering a panel take a sound driver well over a pause. */
 #define MODESET_STALL_NS (5 * NS_PER_S)
 
+/* What is a rest. One that ends a longer stream of frames may be a starved video. */
+#define STREAM_NS (1100 * NS_PER_MS)
+/* So many frames before and after a rest may be late for want of anything to draw, unseen. */
+#define ON_DEMAND_BEFORE 30
+#define ON_DEMAND_AFTER 90
+
 /* What the faults add up to. The first is the share of the time that is lost. */
 #define STUTTERING_SHARE 0.01
 #define STUTTERING_NS (60 * NS_PER_S)
@@ -68,6 +74,17 @@
 #define SELF_REFRESH_EXIT 3
 /* A grabber that takes every second refresh lets frames wait for two; that is no hold-up. */
 #define HELD_PERIODS 3
+
+/* What the cause is. The shares are of the frames, the healthy time and the time lost. */
+#define PACED_SHARE 0.7
+#define RESTLESS_SHARE 0.93
+#define BUSY_SHARE 0.7
+#define STARVED_SHARE 0.6
+#define MORE_THAN_USUAL 1.25
+#define PAGING_FAULTS_PER_MS 10
+/* How often a doubtful name must come up; and a helper's, among the hitches with no other. */
+#define RECURRING 2
+#define HELPER_SHARE 0.25
 
 /* Which is better. Two runs of one program differ this much in pace, however steady each is. */
 #define SAME_PACE 0.05

@@ -223,6 +223,7 @@ static void finish(struct run *run, enum end_reason reason)
 	struct page page = { .out = stderr };
 	bool relay_stays = false;
 
+	windows_stop_sampling(watch_windows(recorder->watch));
 	if (reason != END_DURATION)
 		relay_stays = own_relay_let_go(&run->relay);
 	else

@@ -12,12 +12,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "cli/event/evidence.h"
+
 #define RECORDING_FORMAT 1
 
 #define UNKNOWN INT64_C(-1)
 #define EVENT_MAX_VALUE (INT64_C(1) << 60)
-/* Room for a process name in which every byte became U+FFFD. */
-#define NAME_SIZE 64
 #define TITLE_SIZE 256
 
 enum event_kind {
@@ -32,6 +32,9 @@ enum event_kind {
 	EVENT_WINDOW_STATE,
 	EVENT_WINDOW_LOST,
 	EVENT_UNMEASURED,
+	EVENT_EVIDENCE_THREAD,
+	EVENT_EVIDENCE_PROCESS,
+	EVENT_EVIDENCE,
 	EVENT_PROBE,
 	EVENT_CARD,
 	EVENT_CARD_REMOVED,
@@ -262,6 +265,9 @@ struct event {
 		struct epoch epoch;
 		struct counters counters;
 		struct probe probe;
+		struct evidence evidence;
+		struct thread_evidence thread;
+		struct process_evidence rival;
 		struct loss lost;
 		struct unmeasured unmeasured;
 		struct history_reach history;
@@ -290,6 +296,11 @@ static inline bool same_subject(const struct subject_id *a, const struct subject
 static inline bool event_has_present(const struct event *event)
 {
 	return event->kind == EVENT_PRESENT || event->kind == EVENT_WINDOW_FRAME;
+}
+
+static inline bool event_is_evidence(const struct event *event)
+{
+	return event->kind >= EVENT_EVIDENCE_THREAD && event->kind <= EVENT_EVIDENCE;
 }
 
 static inline bool event_is_loss(const struct event *event)

@@ -3,9 +3,9 @@
 
 #include "cli/event/keys.h"
 #include "cli/event/names.h"
+#include "common/units.h"
 
 /* clang-format off */
-#define OWNER struct event
 #define KEY(key, member, ...) \
 	{ .name = (key), .name_length = sizeof(key) - 1, .offset = offsetof(OWNER, member), __VA_ARGS__ }
 #define NUMBER(key, member, ...) KEY(key, member, .type = KEY_NUMBER, __VA_ARGS__)
@@ -16,6 +16,12 @@
 #define MASK(key, member, table, ...) KEY(key, member, .type = KEY_MASK, .names = (table), __VA_ARGS__)
 #define TEXT(key, member, ...) \
 	KEY(key, member, .type = KEY_TEXT, .most = sizeof(((OWNER *)NULL)->member), __VA_ARGS__)
+#define NUMBERS(key, member, count_, most_) \
+	KEY(key, member, .type = KEY_NUMBERS, .count = (count_), .most = (most_))
+#define SINCE_BASE(key, member) NUMBERS(key, member[MOMENT_DUE], MOMENT_COUNT - 1, EVENT_MAX_VALUE)
+#define LIST(key, counter, items, keys_) \
+	KEY(key, counter, .type = KEY_LIST, .keys = (keys_), .size = sizeof(*((OWNER *)NULL)->items), \
+	    .count = COUNT_OF(((OWNER *)NULL)->items))
 
 #define OR_UNKNOWN .missing = UNKNOWN
 #define OR_ZERO .missing = 0
@@ -42,6 +48,27 @@
 	LONG("period_ns", epoch.display.period_ns, OR_ZERO), \
 	LONG("blank_ns", epoch.display.blank_ns, OR_UNKNOWN)
 
+#define OWNER struct step
+static const struct key step_keys[] = {
+	NAME("type", type, step_type_names, OR_ZERO),
+	NUMBER("number", number, .most = UINT8_MAX, OPTIONAL),
+	LONG("time_ns", time_ns, OR_ZERO),
+	NUMBERS("data", data, 2, UINT32_MAX),
+	{},
+};
+
+#undef OWNER
+#define OWNER struct look
+static const struct key look_keys[] = {
+	LONG("time_ns", time_ns, REQUIRED),
+	TEXT("state", state),
+	TEXT("wchan", wchan, .flags = KEY_OPTIONAL),
+	LONG("slices", slices, DEFAULT(0)),
+	{},
+};
+
+#undef OWNER
+#define OWNER struct event
 static const struct key header_keys[] = {
 	SHORT("format", header.format, REQUIRED),
 	TEXT("kernel", header.kernel),
@@ -153,7 +180,7 @@ static const struct key report_keys[] = {
 	LONG("send_complete_ns", report.send_complete_ns, OR_ZERO),
 	SHORT("pixels", report.pixels, DEFAULT(0)),
 	SHORT("bytes", report.bytes, DEFAULT(0)),
-	KEY("steps", report, .type = KEY_STEPS),
+	LIST("steps", report.step_count, report.steps, step_keys),
 	RECORD_KEYS,
 	{},
 };
@@ -254,6 +281,48 @@ static const struct key unmeasured_keys[] = {
 	{},
 };
 
+static const struct key evidence_thread_keys[] = {
+	LONG("from_ns", time_ns, REQUIRED),
+	SHORT("pid", thread.pid, REQUIRED),
+	SHORT("tid", thread.tid, REQUIRED),
+	TEXT("name", thread.name),
+	SINCE_BASE("ran_ns", thread.ran_ns),
+	SINCE_BASE("waited_ns", thread.waited_ns),
+	SINCE_BASE("slices", thread.slices),
+	LONG("major_faults", thread.major_faults, DEFAULT(0)),
+	TEXT("last_state", thread.last_state),
+	LIST("looks", thread.look_count, thread.looks, look_keys),
+	{},
+};
+
+static const struct key evidence_process_keys[] = {
+	LONG("from_ns", time_ns, REQUIRED),
+	TEXT("comm", rival.comm),
+	LONG("ran_ns", rival.ran_ns, REQUIRED),
+	LONG("after_ns", rival.after_ns, REQUIRED),
+	{},
+};
+
+static const struct key evidence_keys[] = {
+	LONG("from_ns", time_ns, REQUIRED),
+	SHORT("pid", evidence.pid, REQUIRED),
+	TEXT("exe", evidence.exe),
+	BOOLEAN("slow", evidence.is_slow, OR_ZERO, .flags = KEY_OPTIONAL),
+	LONG("usual_ns", evidence.usual_ns, REQUIRED),
+	LONG("overdue_ns", evidence.overdue_ns, REQUIRED),
+	LONG("to_ns", evidence.to_ns, OR_UNKNOWN),
+	NUMBERS("times_ns", evidence.times_ns, MOMENT_COUNT, EVENT_MAX_VALUE),
+	SINCE_BASE("frames", evidence.frames),
+	SINCE_BASE("throttled_ns", evidence.throttled_ns),
+	NUMBERS("looks_ns", evidence.looks_ns, MAX_LOOKS, EVENT_MAX_VALUE),
+	SHORT("cpus", evidence.cpus, REQUIRED),
+	SHORT("threads", evidence.threads, REQUIRED),
+	SHORT("processes", evidence.rivals, REQUIRED),
+	BOOLEAN("lacks_threads", evidence.lacks_threads, OR_ZERO, .flags = KEY_OPTIONAL),
+	SHORT("skipped", evidence.skipped, OR_ZERO, .flags = KEY_OPTIONAL),
+	{},
+};
+
 static const struct key stopped_keys[] = {
 	LONG("from_ns", stopped_from_ns, REQUIRED),
 	LONG("time_ns", time_ns, REQUIRED),
@@ -271,16 +340,6 @@ static const struct key end_keys[] = {
 	{},
 };
 
-#undef OWNER
-#define OWNER struct step
-const struct key step_keys[] = {
-	NAME("type", type, step_type_names, OR_ZERO),
-	NUMBER("number", number, .most = UINT8_MAX, OPTIONAL),
-	LONG("time_ns", time_ns, OR_ZERO),
-	KEY("data", data, .type = KEY_PAIR, .most = UINT32_MAX),
-	{},
-};
-
 #define UP_TO(member) (offsetof(struct event, member) + sizeof(((struct event *)NULL)->member))
 
 const struct event_type event_types[EVENT_KIND_COUNT] = {
@@ -295,6 +354,9 @@ const struct event_type event_types[EVENT_KIND_COUNT] = {
 	[EVENT_WINDOW_STATE] = { "window_state", SUBJECT_WINDOW, window_state_keys, UP_TO(state) },
 	[EVENT_WINDOW_LOST] = { "window_lost", SUBJECT_WINDOW, window_lost_keys, UP_TO(lost) },
 	[EVENT_UNMEASURED] = { "unmeasured", SUBJECT_NONE, unmeasured_keys, UP_TO(unmeasured) },
+	[EVENT_EVIDENCE_THREAD] = { "evidence_thread", SUBJECT_NONE, evidence_thread_keys, UP_TO(thread) },
+	[EVENT_EVIDENCE_PROCESS] = { "evidence_process", SUBJECT_NONE, evidence_process_keys, UP_TO(rival) },
+	[EVENT_EVIDENCE] = { "evidence", SUBJECT_NONE, evidence_keys, UP_TO(evidence) },
 	[EVENT_PROBE] = { "probe", SUBJECT_CARD, probe_keys, UP_TO(probe) },
 	[EVENT_CARD] = { "card", SUBJECT_CARD, card_keys, UP_TO(card) },
 	[EVENT_CARD_REMOVED] = { "card_removed", SUBJECT_CARD, card_removed_keys, UP_TO(end) },

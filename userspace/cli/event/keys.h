@@ -14,9 +14,9 @@ enum key_type {
 	KEY_MASK,
 	KEY_TEXT,
 	KEY_TEXTS,
-	KEY_PAIR,
-	/* The member is a frame report. */
-	KEY_STEPS,
+	KEY_NUMBERS,
+	/* An array of objects. The member is their count, and they follow it. */
+	KEY_LIST,
 	/* The member is a display. */
 	KEY_REFRESH_RATE
 };
@@ -45,6 +45,9 @@ struct key {
 	/* What the member holds if the key is null or left out. */
 	int64_t missing;
 	const struct name *names;
+	/* For an array: its numbers; or its most objects, with their size and their keys. */
+	size_t count, size;
+	const struct key *keys;
 };
 
 struct event_type {
@@ -57,7 +60,6 @@ struct event_type {
 
 /* By enum event_kind. */
 extern const struct event_type event_types[EVENT_KIND_COUNT];
-extern const struct key step_keys[];
 /* Their offsets are those in an event. */
 extern const struct key display_keys[];
 

@@ -161,6 +161,11 @@ static bool is_wanted(const struct timeline *timeline, struct event *event)
 		return cut_unmeasured(timeline, event);
 	if (event->kind == EVENT_STOPPED)
 		return timeline_overlap_ns(timeline, event->stopped_from_ns, event->time_ns);
+	if (event_is_evidence(event))
+		return timeline_covers(timeline, event->time_ns) &&
+		       selection_takes_windows(&timeline->scope.selection);
+	if (event->kind == EVENT_PROBE)
+		return timeline_overlap_ns(timeline, event->probe.from_ns, event->time_ns);
 	return event->time_ns <= timeline->to_ns &&
 	       selection_takes_displays(&timeline->scope.selection);
 }

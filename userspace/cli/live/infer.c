@@ -20,7 +20,7 @@
 #define ALIKE_PARTS 50
 #define SETTLING_FRAMES 20
 
-static bool is_flipper(const struct evidence *evidence, int64_t pid)
+static bool is_flipper(const struct flip_evidence *evidence, int64_t pid)
 {
 	for (int i = 0; i < FLIPPER_COUNT && pid; i++) {
 		if (evidence->flippers[i] == pid)
@@ -29,7 +29,7 @@ static bool is_flipper(const struct evidence *evidence, int64_t pid)
 	return false;
 }
 
-bool manager_is_no_compositor(const struct evidence *evidence)
+bool manager_is_no_compositor(const struct flip_evidence *evidence)
 {
 	for (size_t i = 0; i < evidence->flips->count; i++) {
 		int64_t pid = evidence->flips->lists[i].framer;
@@ -42,8 +42,9 @@ bool manager_is_no_compositor(const struct evidence *evidence)
 }
 
 /* The compositor's first picture that was displayed and submitted after these times, or NULL. */
-static const struct flip *first_after(const struct evidence *evidence, const struct flip_list *list,
-				      int64_t display_ns, int64_t submit_ns)
+static const struct flip *first_after(const struct flip_evidence *evidence,
+				      const struct flip_list *list, int64_t display_ns,
+				      int64_t submit_ns)
 {
 	for (size_t place = flips_first_from(list, display_ns + 1); place < list->count; place++) {
 		const struct flip *flip = &list->flips[place];
@@ -58,7 +59,7 @@ static const struct flip *first_after(const struct evidence *evidence, const str
  * Some compositors call back before they submit, and some after, but all before it is done. With
  * tearing or variable refresh, or a submit at the last moment, the nearest submit has to tell.
  */
-static const struct flip *flip_of_clue(const struct evidence *evidence,
+static const struct flip *flip_of_clue(const struct flip_evidence *evidence,
 				       const struct flip_list *list, const struct entry *entry)
 {
 	int64_t clue_ns = entry->clue_ns;
@@ -90,7 +91,7 @@ static bool is_near(const struct flip *flip, int64_t time_ns)
 }
 
 /* Xwayland passes what was drawn on to the compositor only while no callback is due. */
-static void pass_other(const struct evidence *evidence, const struct flip_list *list,
+static void pass_other(const struct flip_evidence *evidence, const struct flip_list *list,
 		       const struct entry *entry, int64_t drawn_ns, struct passage *last)
 {
 	int64_t passed_ns = MAX(drawn_ns, last->callback_ns);
@@ -113,7 +114,7 @@ struct way {
 	struct passage before, after;
 };
 
-static struct way way_of(const struct evidence *evidence, const struct flip_list *list,
+static struct way way_of(const struct flip_evidence *evidence, const struct flip_list *list,
 			 const struct entry *entry, const struct passage *last)
 {
 	const struct flip *own = flip_of_clue(evidence, list, entry), *flip = own;
@@ -163,7 +164,7 @@ static bool is_named(const struct flip_list *list, const struct entry *entry)
 }
 
 /* The higher, the likelier that the window is on that display. 0 if it cannot be. */
-static int rank_of(const struct evidence *evidence, const struct flip_list *list,
+static int rank_of(const struct flip_evidence *evidence, const struct flip_list *list,
 		   const struct entry *entry, const struct trail *trail)
 {
 	bool has_moved = memcmp(trail->settled.output, entry->output, sizeof(entry->output)) != 0;
@@ -178,7 +179,7 @@ static int rank_of(const struct evidence *evidence, const struct flip_list *list
 }
 
 /* Returns NULL if there is none, or if two are as likely. */
-static const struct flip_list *choose_display(const struct evidence *evidence,
+static const struct flip_list *choose_display(const struct flip_evidence *evidence,
 					      const struct entry *entry, const struct trail *trail)
 {
 	const struct flip_list *best = NULL;
@@ -207,7 +208,7 @@ static bool turn_never_came(const struct way *way, const struct entry *next)
 }
 
 /* By the next: in Xwayland, before that passed it on, or in the compositor. */
-static bool is_replaced(const struct evidence *evidence, const struct flip_list *list,
+static bool is_replaced(const struct flip_evidence *evidence, const struct flip_list *list,
 			const struct way *way)
 {
 	const struct entry *next = evidence->next;
@@ -231,7 +232,7 @@ static enum inference settle(struct present *frame, enum presentstat_outcome out
 }
 
 /* Xorg shows a full-screen window's copies with no commit at all. */
-static enum inference settle_without_flip(const struct evidence *evidence,
+static enum inference settle_without_flip(const struct flip_evidence *evidence,
 					  const struct entry *entry, struct trail *trail,
 					  struct present *frame)
 {
@@ -261,7 +262,7 @@ static void note_display(struct trail *trail, const struct flip_list *list,
 		trail->settled = now;
 }
 
-enum inference infer_frame(const struct evidence *evidence, const struct entry *entry,
+enum inference infer_frame(const struct flip_evidence *evidence, const struct entry *entry,
 			   struct trail *trail, struct present *frame)
 {
 	const struct flip_list *list = choose_display(evidence, entry, trail);

@@ -32,7 +32,7 @@ struct trail {
 	int64_t told_ns;
 };
 
-struct evidence {
+struct flip_evidence {
 	const struct flips *flips;
 	/* The processes whose commits can show the X server's windows. 0 is none. */
 	uint32_t flippers[FLIPPER_COUNT];
@@ -51,9 +51,9 @@ enum inference {
 };
 
 /* It changes @frame and @trail only if the result is INFERRED. */
-enum inference infer_frame(const struct evidence *evidence, const struct entry *entry,
+enum inference infer_frame(const struct flip_evidence *evidence, const struct entry *entry,
 			   struct trail *trail, struct present *frame);
 /* Whether some other process than the window manager is known to drive the displays. */
-bool manager_is_no_compositor(const struct evidence *evidence);
+bool manager_is_no_compositor(const struct flip_evidence *evidence);
 
 #endif

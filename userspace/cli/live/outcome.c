@@ -82,9 +82,9 @@ static void settle_as_told(const struct journal_place *place, const struct entry
 	*frame = shown;
 }
 
-static struct evidence evidence_at(const struct journal_place *place)
+static struct flip_evidence evidence_at(const struct journal_place *place)
 {
-	struct evidence evidence = { .flips = place->flips, .until_ns = place->until_ns };
+	struct flip_evidence evidence = { .flips = place->flips, .until_ns = place->until_ns };
 
 	for (int i = 0; i < FLIPPER_COUNT; i++)
 		evidence.flippers[i] = place->journal->flippers[i];
@@ -100,7 +100,7 @@ static bool has_clue(const struct entry *entry)
 static enum inference infer(const struct journal_place *place, const struct entry *entry,
 			    struct trail *trail, struct present *frame)
 {
-	struct evidence evidence = evidence_at(place);
+	struct flip_evidence evidence = evidence_at(place);
 	struct entry next;
 
 	for (uint64_t ahead = 1; ahead <= LOOK_AHEAD && !evidence.next &&
@@ -131,7 +131,7 @@ bool frame_of_entry(const struct journal_place *place, const struct entry *entry
 
 bool answer_was_compositors(const struct journal_place *place)
 {
-	const struct evidence evidence = evidence_at(place);
+	const struct flip_evidence evidence = evidence_at(place);
 
 	return !manager_is_no_compositor(&evidence);
 }

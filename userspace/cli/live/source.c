@@ -9,6 +9,7 @@
 #include "cli/util/text.h"
 
 #define NAMING_PATIENCE_NS NS_PER_S
+#define EVIDENCE_PATIENCE_NS NS_PER_S
 #define LONG_WAIT_NS (250 * NS_PER_MS)
 
 static void give(const struct reading *reading, const struct followed *window, struct event *event)
@@ -171,6 +172,10 @@ static bool give_frame(const struct source *source, const struct reading *readin
 	const struct journal_place place = place_in(source, reading);
 	struct event event;
 
+	/* Evidence goes before the frames that it is about. */
+	if (!reading->is_final && reading->now_ns - entry->time_ns < EVIDENCE_PATIENCE_NS &&
+	    sampler_owes(reading->sampler, owner_of(window)->pid, entry->time_ns))
+		return false;
 	if (!frame_of_entry(&place, entry, &window->trail, &event))
 		return false;
 	give(reading, window, &event);

@@ -9,6 +9,7 @@
 
 #include "cli/live/infer.h"
 #include "cli/live/unmeasured.h"
+#include "cli/sampler/sampler.h"
 #include "common/process.h"
 
 enum interest {
@@ -90,6 +91,8 @@ struct reading {
 	int64_t opened_ns;
 	int64_t last_number;
 	struct source *sources;
+	/* NULL unless it is of a command. */
+	struct sampler *sampler;
 };
 
 /* Returns whether it had anything. */

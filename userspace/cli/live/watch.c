@@ -187,9 +187,26 @@ void watch_close(struct watch *watch)
 	free(watch);
 }
 
+/* The sampler wakes in the midst of a hitch, where nothing else of ours should run. */
+static void sleep_and_sample(struct sampler *sampler, struct pollfd *fds, nfds_t count,
+			     int64_t until_ns)
+{
+	struct pollfd *ears = fds + count;
+	int ready;
+
+	do {
+		int64_t due_ns = sampler_prepare(sampler, ears);
+
+		ready = poll_until(fds, count + EAR_COUNT, MIN(until_ns, due_ns));
+		sampler_serve(sampler, ears);
+		for (enum sampler_ear ear = 0; ear < EAR_COUNT; ear++)
+			ready -= !!ears[ear].revents;
+	} while (sampler && !ready && presentstat_now_ns() < until_ns);
+}
+
 short watch_wait(const struct watch *watch, int fd, int64_t until_ns)
 {
-	struct pollfd fds[2 + CARDS_MAX];
+	struct pollfd fds[2 + CARDS_MAX + EAR_COUNT];
 	nfds_t count = 0;
 
 	fds[count++] = (struct pollfd){ .fd = fd, .events = POLLIN };
@@ -201,7 +218,8 @@ short watch_wait(const struct watch *watch, int fd, int64_t until_ns)
 			fds[count++] = (struct pollfd){ .fd = presentstat_get_fd(card->handle),
 							.events = POLLIN };
 	}
-	poll_until(fds, count, MIN(until_ns, watch->windows.due_ns));
+	sleep_and_sample(watch->windows.reading.sampler, fds, count,
+			 MIN(until_ns, watch->windows.due_ns));
 	return fds[0].revents;
 }
 

@@ -91,6 +91,8 @@ static bool hear(struct windows *windows, struct source *source)
 		windows->unread |= 1 << UNMEASURED_RELAY_ENDED;
 	if (error || source != windows->x_source)
 		close_once(&source->socket);
+	else
+		sampler_listen(windows->reading.sampler, EAR_X11, source->socket);
 	return true;
 }
 
@@ -256,7 +258,10 @@ void windows_open(struct windows *windows, const struct selection *selection,
 				     x11_display_number() :
 				     -1,
 	};
+	if (wish->of_command)
+		windows->reading.sampler = sampler_new(feed->sink, feed->data);
 	if (wish->relay) {
+		sampler_listen(windows->reading.sampler, EAR_RELAY, wish->relay->socket);
 		add_source(windows, -1)->is_own = true;
 		take_greeting(windows, windows->reading.sources, &wish->relay->greeting);
 	}
@@ -276,6 +281,7 @@ static void lose_x(struct windows *windows)
 	windows->x_retry_ns = windows->reading.now_ns + windows->x_patience_ns;
 	if (was_watched)
 		windows->x_lost_ns = windows->x_source->limits.until_ns;
+	sampler_listen(windows->reading.sampler, EAR_X11, -1);
 	windows->x_source = NULL;
 }
 
@@ -344,6 +350,7 @@ void windows_read(struct windows *windows, int64_t now_ns, bool has_module)
 
 	reading->now_ns = now_ns;
 	reading->has_module = has_module;
+	sampler_serve(reading->sampler, NULL);
 	look_for_x(windows, now_ns);
 	busy = read_sources(windows);
 	remove_ended(windows);
@@ -387,6 +394,12 @@ static bool x_wrote_late(const struct source *x, int64_t end_ns)
 	return false;
 }
 
+void windows_stop_sampling(struct windows *windows)
+{
+	sampler_free(windows->reading.sampler);
+	windows->reading.sampler = NULL;
+}
+
 void windows_finish(struct windows *windows)
 {
 	struct reading *reading = &windows->reading;
@@ -405,6 +418,7 @@ void windows_finish(struct windows *windows)
 
 void windows_close(struct windows *windows)
 {
+	windows_stop_sampling(windows);
 	windows_finish(windows);
 	while (windows->reading.sources) {
 		struct source *source = windows->reading.sources;

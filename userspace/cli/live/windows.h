@@ -40,6 +40,8 @@ struct windows {
 
 void windows_open(struct windows *windows, const struct selection *selection,
 		  const struct window_wish *wish, struct feed *feed);
+/* Call it before the next, and before the relay's socket is closed. */
+void windows_stop_sampling(struct windows *windows);
 /* Gives all that was held back. Closing does that too. */
 void windows_finish(struct windows *windows);
 void windows_close(struct windows *windows);

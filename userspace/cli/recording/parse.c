@@ -65,33 +65,34 @@ static bool read_mask(json_object *array, const struct name *names, int64_t *mas
 	return count >= 0;
 }
 
-static bool read_pair(json_object *array, const struct key *key, int64_t *pair)
+static bool read_numbers(json_object *array, const struct key *key, int64_t *numbers)
 {
-	return json_object_is_type(array, json_type_array) &&
-	       json_object_array_length(array) == 2 &&
-	       read_number(json_object_array_get_idx(array, 0), key, &pair[0]) &&
-	       read_number(json_object_array_get_idx(array, 1), key, &pair[1]);
+	bool is_right = json_object_is_type(array, json_type_array) &&
+			json_object_array_length(array) == key->count;
+
+	for (size_t i = 0; is_right && i < key->count; i++)
+		is_right = read_number(json_object_array_get_idx(array, i), key, &numbers[i]);
+	return is_right;
 }
 
 static bool read_members(struct parser *parser, json_object *from, const struct key *keys,
 			 void *object);
 
-static bool read_steps(struct parser *parser, json_object *array, struct frame_report *report)
+static bool read_list(struct parser *parser, json_object *array, const struct key *key,
+		      int64_t *count)
 {
-	int64_t count = count_of_type(array, json_type_object);
+	int64_t length = count_of_type(array, json_type_object);
 
-	if (count < 0 || count > PRESENTSTAT_MAX_STEPS)
-		return refuse(parser, "\"steps\" must be an array of at most %d objects",
-			      PRESENTSTAT_MAX_STEPS);
-	for (; report->step_count < count; report->step_count++) {
-		struct step *step = &report->steps[report->step_count];
+	if (length < 0 || (size_t)length > key->count)
+		return refuse(parser, "\"%s\" must be an array of at most %zu objects", key->name,
+			      key->count);
+	for (*count = 0; *count < length; ++*count) {
+		void *item = (char *)(count + 1) + *count * key->size;
 
-		keys_clear(step_keys, step);
-		if (!read_members(parser, json_object_array_get_idx(array, report->step_count),
-				  step_keys, step))
+		keys_clear(key->keys, item);
+		if (!read_members(parser, json_object_array_get_idx(array, *count), key->keys,
+				  item))
 			return false;
-		if (step->type >= PRESENTSTAT_STEP_DRIVER_POINT)
-			step->number = MAX(step->number, 0);
 	}
 	return true;
 }
@@ -113,12 +114,12 @@ static bool read_value(struct parser *parser, json_object *value, const struct k
 	case KEY_MASK:
 		return read_mask(value, key->names, number) ||
 		       refuse(parser, "\"%s\" must be an array of strings", key->name);
-	case KEY_PAIR:
-		return read_pair(value, key, number) ||
-		       refuse(parser, "\"%s\" must be an array of 2 integers from 0 to %" PRId64,
-			      key->name, key->most);
-	case KEY_STEPS:
-		return read_steps(parser, value, member);
+	case KEY_NUMBERS:
+		return read_numbers(value, key, number) ||
+		       refuse(parser, "\"%s\" must be an array of %zu integers from 0 to %" PRId64,
+			      key->name, key->count, key->most);
+	case KEY_LIST:
+		return read_list(parser, value, key, number);
 	default:
 		if (!json_object_is_type(value, json_type_string))
 			return refuse(parser, "\"%s\" must be a string", key->name);
@@ -136,7 +137,8 @@ static bool read_members(struct parser *parser, json_object *from, const struct 
 	struct lh_entry *next = lh_table_head(json_object_get_object(from));
 	const struct key *absent = NULL;
 
-	if (next && keys != step_keys)
+	/* A line begins with its type, which no table has. */
+	if (next && !strcmp(lh_entry_k(next), "type") && strcmp(keys->name, "type") != 0)
 		next = lh_entry_next(next);
 	for (const struct key *key = keys; key->name; key++) {
 		json_object *value;
@@ -172,8 +174,14 @@ static bool complete(struct parser *parser, struct event *event)
 	if (event->kind == EVENT_EPOCH && !is_known(event->epoch.display.active) &&
 	    event->epoch.display.period_ns)
 		event->epoch.display.active = true;
+	if (event->kind == EVENT_EVIDENCE)
+		event->evidence.from_ns = event->time_ns;
 	if (event->kind != EVENT_FRAME_REPORT)
 		return true;
+	for (struct step *step = report->steps; step < report->steps + report->step_count; step++) {
+		if (step->type >= PRESENTSTAT_STEP_DRIVER_POINT)
+			step->number = MAX(step->number, 0);
+	}
 	report->slices = MAX(report->slices, 1);
 	if (!report->id)
 		return refuse(parser, "\"id\" must be a present id, from 1");

@@ -42,13 +42,14 @@ static void write_texts(struct buffer *out, const char *const *texts)
 	close_with(out, "]");
 }
 
-static void write_pair(struct buffer *out, const int64_t *pair)
+static void write_numbers(struct buffer *out, const int64_t *numbers, size_t count)
 {
 	buffer_add(out, "[");
-	buffer_add_int(out, pair[0]);
-	buffer_add(out, ",");
-	buffer_add_int(out, pair[1]);
-	buffer_add(out, "]");
+	for (size_t i = 0; i < count; i++) {
+		buffer_add_int(out, numbers[i]);
+		buffer_add(out, ",");
+	}
+	close_with(out, "]");
 }
 
 static void write_refresh_rate(struct buffer *out, const struct display *display)
@@ -61,12 +62,12 @@ static void write_refresh_rate(struct buffer *out, const struct display *display
 
 static void write_members(struct buffer *out, const struct key *keys, const void *object);
 
-static void write_steps(struct buffer *out, const struct frame_report *report)
+static void write_list(struct buffer *out, const struct key *key, const int64_t *count)
 {
 	buffer_add(out, "[");
-	for (int i = 0; i < report->step_count; i++) {
+	for (int i = 0; i < *count; i++) {
 		buffer_add(out, "{");
-		write_members(out, step_keys, &report->steps[i]);
+		write_members(out, key->keys, (const char *)(count + 1) + i * key->size);
 		buffer_add(out, ",");
 	}
 	close_with(out, "]");
@@ -89,10 +90,10 @@ static void write_value(struct buffer *out, const struct key *key, const void *m
 		return write_text(out, member);
 	case KEY_TEXTS:
 		return write_texts(out, *(const char *const *const *)member);
-	case KEY_PAIR:
-		return write_pair(out, member);
-	case KEY_STEPS:
-		return write_steps(out, member);
+	case KEY_NUMBERS:
+		return write_numbers(out, number, key->count);
+	case KEY_LIST:
+		return write_list(out, key, number);
 	case KEY_REFRESH_RATE:
 		return write_refresh_rate(out, member);
 	}

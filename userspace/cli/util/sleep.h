@@ -8,13 +8,13 @@
 
 #include "common/units.h"
 
-/* A handled signal ends it early. */
-static inline void poll_until(struct pollfd *fds, nfds_t count, int64_t until_ns)
+/* A handled signal ends it early. It returns what poll() does. */
+static inline int poll_until(struct pollfd *fds, nfds_t count, int64_t until_ns)
 {
 	int64_t now_ns = presentstat_now_ns();
 	int64_t left_ns = until_ns > now_ns ? until_ns - now_ns : 0;
 
-	ppoll(fds, count, (struct timespec[]){ timespec_of(left_ns) }, NULL);
+	return ppoll(fds, count, (struct timespec[]){ timespec_of(left_ns) }, NULL);
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "cli/analysis/blame.h"
 #include "cli/event/names.h"
 #include "cli/util/buffer.h"
+#include "cli/view/cause.h"
 #include "cli/view/compare.h"
 #include "cli/view/json.h"
 #include "cli/view/lack.h"
@@ -91,6 +92,26 @@ static void put_missed(json_object *item, const struct frame *frame, const struc
 		put_string(item, "waited_for", links[link_of_pause(frame)].key);
 }
 
+static void put_cause(json_object *object, const struct finding *finding)
+{
+	put_string(object, "cause", cause_words[finding->cause].key);
+	put_string(object, "who", who_of(finding).text);
+}
+
+static void put_causes(json_object *object, const struct causes *causes)
+{
+	json_object *array = new_array(), *item;
+
+	for (const struct cause_row *row = causes->at; row < causes->at + causes->count; row++) {
+		append(array, item = new_object());
+		put_cause(item, &row->finding);
+		put_string(item, "link", links[row->link].key);
+		put_int(item, "hitches", (int64_t)row->hitches);
+		put_real(item, "lost_ms", row->lost_ns / NS_PER_MS);
+	}
+	put(object, "causes", array);
+}
+
 static void put_worst(json_object *object, const char *key, const struct worst *worst,
 		      const struct summary *summary)
 {
@@ -99,6 +120,9 @@ static void put_worst(json_object *object, const char *key, const struct worst *
 	for (const struct frame *frame = worst->frames;
 	     frame && frame < worst->frames + worst->kept; frame++) {
 		bool is_stall = worst == &summary->subject->stalls;
+		struct finding finding = is_stall ?
+						 (struct finding){} :
+						 motion_cause_of(&summary->subject->motion, frame);
 		json_object *item = new_object();
 
 		append(array, item);
@@ -112,6 +136,7 @@ static void put_worst(json_object *object, const char *key, const struct worst *
 		put_int_if(item, "gap", is_known(frame->gap), frame->gap);
 		put_real(item, "lost_ms", to_ms(frame->time.lost_ns));
 		put_missed(item, frame, summary, json_object_object_get(object, "missed"));
+		put_cause(item, &finding);
 		if (frame->grab_wait_ns)
 			put_real(item, "grabber_ms", to_ms(frame->grab_wait_ns));
 	}
@@ -259,6 +284,7 @@ json_object *json_subject(struct subject *subject)
 	put_verdict(object, &summary, &verdict);
 	put_figures(object, &summary);
 	put_when(object, &summary);
+	put_causes(object, &subject->motion.causes);
 	gaps = put_object(object, "gaps");
 	for (int bin = 0; bin < GAP_BINS; bin++)
 		put_int(gaps, gap_names[bin], subject->gaps[bin]);

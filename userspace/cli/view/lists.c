@@ -6,8 +6,11 @@
 
 #include "cli/analysis/blame.h"
 #include "cli/util/duration.h"
+#include "cli/view/cause.h"
 #include "cli/view/lists.h"
 #include "cli/view/sentence.h"
+
+#define CAUSES_LISTED 10
 
 const char *const gap_names[GAP_BINS] = { "0", "1", "2", "3", "4", "5", "6", "7", "8", "9+" };
 
@@ -63,7 +66,11 @@ static void list_worst(const struct summary *summary, const struct worst *worst,
 		       bool charged, struct table *table)
 {
 	const struct timeline *timeline = summary->subject->timeline;
+	const struct motion *motion = &summary->subject->motion;
+	bool has_causes = false;
 
+	for (int i = 0; charged && i < worst->kept; i++)
+		has_causes |= motion_cause_of(motion, &worst->frames[i]).cause;
 	table_set_title(table, worst->count > worst->kept ? "%s, the %d longest of %" PRId64 : "%s",
 			title, worst->kept, worst->count);
 	table_add_column(table, "ended at", COLUMN_NUMBERS);
@@ -74,6 +81,8 @@ static void list_worst(const struct summary *summary, const struct worst *worst,
 		table_add_column(table, "missed refreshes", COLUMN_WORDS);
 	if (!subject_is_window(summary->subject))
 		table_add_column(table, "process", COLUMN_WORDS);
+	if (has_causes)
+		table_add_column(table, "cause", COLUMN_WORDS);
 	for (const struct frame *frame = worst->frames;
 	     frame && frame < worst->frames + worst->kept; frame++) {
 		int64_t time_ns = frame->present.display_ns;
@@ -88,6 +97,30 @@ static void list_worst(const struct summary *summary, const struct worst *worst,
 			add_charges(table, frame);
 		if (!subject_is_window(summary->subject))
 			table_add(table, "%s", process_title(&frame->present.process).text);
+		if (has_causes)
+			table_add(table, "%s", cause_in_brief(motion_cause_of(motion, frame)).text);
+	}
+}
+
+static void list_causes(const struct summary *summary, struct table *table)
+{
+	const struct causes *causes = &summary->subject->motion.causes;
+	bool any = false;
+
+	table_set_title(table, "Causes, the costliest first");
+	table_add_column(table, "lost", COLUMN_NUMBERS);
+	table_add_column(table, "hitches", COLUMN_NUMBERS);
+	table_add_column(table, "link", COLUMN_WORDS);
+	table_add_column(table, "cause", COLUMN_WORDS);
+	for (size_t i = 0; i < causes->count; i++)
+		any |= is_news(&causes->at[i].finding);
+	for (size_t i = 0; any && i < MIN(causes->count, CAUSES_LISTED); i++) {
+		const struct cause_row *row = &causes->at[i];
+
+		table_add(table, "%.0f ms", row->lost_ns / NS_PER_MS);
+		table_add(table, "%.0f", row->hitches);
+		table_add(table, "%s", row->link == LINK_COUNT ? "-" : links[row->link].word);
+		table_add(table, "%s", cause_in_brief(row->finding).text);
 	}
 }
 
@@ -150,7 +183,8 @@ void list_stages(const struct summary *summary, struct table *table)
 	}
 }
 
-list_fn *const lists[] = { list_stalls, list_hitches, list_pauses, list_gaps, list_stages, NULL };
+list_fn *const lists[] = { list_causes, list_stalls, list_hitches, list_pauses,
+			   list_gaps,	list_stages, NULL };
 
 struct standing {
 	const struct subject *subject;

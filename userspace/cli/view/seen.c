@@ -7,6 +7,7 @@
 #include "cli/event/display.h"
 #include "cli/util/duration.h"
 #include "cli/util/text.h"
+#include "cli/view/cause.h"
 #include "cli/view/seen.h"
 
 /* Rates that differ by less are given as one. */
@@ -185,6 +186,31 @@ static void say_judder(struct clauses *clauses)
 		       "frames stay for one refresh or two in turn");
 }
 
+static void say_starvation(struct clauses *clauses)
+{
+	struct spell starved = faults_total(&clauses->motion->faults, FAULT_STARVED);
+
+	if (starved.count == 1)
+		say(next(clauses), "after moving steadily it had nothing to draw for %s",
+		    LENGTH(starved.most_lost_ns));
+	else if (starved.count)
+		say(next(clauses),
+		    "after moving steadily it had nothing to draw %.0f times, for up to %s",
+		    starved.count, LENGTH(starved.most_lost_ns));
+}
+
+static void say_rests(const struct summary *summary, struct sentence *out)
+{
+	const struct motion *motion = &summary->subject->motion;
+
+	if (motion->rests.frames <= faults_total(&motion->faults, FAULT_STARVED).count)
+		return;
+	say(out, " It draws on demand, and rested ");
+	say(out, motion->rests.frames == 1 ? "once" : "%.0f times", motion->rests.frames);
+	say(out, " with nothing to draw, for %s%s.", LENGTH(motion->rests.ns),
+	    motion->rests.frames == 1 ? "" : " in all");
+}
+
 /* Everything but pauses. */
 static void say_faults(struct clauses *clauses)
 {
@@ -198,6 +224,7 @@ static void say_faults(struct clauses *clauses)
 		say_hitches(clauses);
 	if (summary->skips > 0)
 		say_skips(clauses);
+	say_starvation(clauses);
 	if (slowdown->ns) {
 		say(next(clauses), "it slowed to %.*g fps for %s in all, beginning at ",
 		    RATE(rate_of(slowdown)), LENGTH(slowdown->ns));
@@ -262,7 +289,7 @@ static bool is_slower_overall(const struct summary *summary, double fps)
 		if (lasts_to_the_end(subject, &pauses->frames[i]))
 			return false;
 	}
-	return summary->overall_fps < (1 - SAME_RATE) * fps;
+	return !subject->motion.rests.frames && summary->overall_fps < (1 - SAME_RATE) * fps;
 }
 
 static void say_smooth(struct clauses *clauses)
@@ -322,6 +349,9 @@ static void say_unsteady(struct clauses *clauses)
 	struct sentence *out = clauses->out;
 
 	say(out, summary->health == HEALTH_UNEVEN ? "Uneven: " : "Stuttering: ");
+	if (leading_cause(summary))
+		say(out,
+		    "%s. What was seen: ", cause_in_words(summary, leading_cause(summary)).text);
 	say_faults(clauses);
 	only_paused = !clauses->joint[0] && summary->health == HEALTH_UNEVEN && motion->moving_ns;
 	if (only_paused) {
@@ -445,6 +475,7 @@ void say_what_was_seen(const struct summary *summary, struct sentence *seen)
 	else
 		say_why_no_frames(summary->subject, seen);
 	say(seen, ".");
+	say_rests(summary, seen);
 	if (summary->health)
 		say_lag(summary, seen);
 }

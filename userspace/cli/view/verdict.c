@@ -151,6 +151,15 @@ static void add_notes(const struct summary *summary, struct verdict *verdict)
 		NOTE(verdict,
 		     "The program was stopped for %s, as by Ctrl-Z, and that time is left out.",
 		     duration_format(llround(fmin(timeline->stopped_ns, EVENT_MAX_VALUE))).text);
+	if (subject_is_window(subject) && summary->hitches > 0 && subject->stream.store->skipped)
+		NOTE(verdict,
+		     "Late frames came so thick that %" PRId64
+		     " of them were not examined for a cause.",
+		     subject->stream.store->skipped);
+	if (subject_is_window(subject) && summary->hitches > 0 &&
+	    subject->stream.store->lacks_threads)
+		NOTE(verdict,
+		     "No thread is named where a process had more than 1,024 of them, or more than ulimit -n leaves files for.");
 	if (subject->blind)
 		NOTE(verdict,
 		     "The module is blind on this kernel: %" PRId64

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "cli/util/duration.h"
+#include "cli/view/cause.h"
 #include "cli/view/why.h"
 
 /* A sound commit is programmed well within this, unless its worker has to wait for a CPU. */
@@ -170,6 +171,43 @@ static void say_cause_of_pause(const struct why *why)
 	    which);
 }
 
+static void say_share(const struct why *why, const struct cause_row *row)
+{
+	const struct causes *causes = &why->motion->causes;
+	double hitches = why->summary->hitches, all_ns = 0;
+
+	for (size_t i = 0; i < causes->count; i++)
+		all_ns += causes->at[i].lost_ns;
+	if (2 * row->steady_ns > row->lost_ns)
+		say(why->cause, "%.0f%% of the time that was lost", 100 * row->lost_ns / all_ns);
+	else if (row->hitches < hitches)
+		say(why->cause, "%.0f of the %.0f hitches", row->hitches, hitches);
+	else
+		say(why->cause, hitches == 1 ? "the hitch" : "every hitch");
+}
+
+/* The costliest that has a name, beside the one that leads the verdict. */
+static void say_next_cause(const struct why *why)
+{
+	const struct cause_row *lead = leading_cause(why->summary);
+	struct cause_row next;
+
+	if (!next_cause(why->summary, lead, &next))
+		return;
+	say(why->cause, "%sIn ", why->cause->text[0] ? ". " : "");
+	say_share(why, &next);
+	say(why->cause, ", %s", cause_in_words(why->summary, &next).text);
+}
+
+static void say_leading_cause(const struct why *why, const struct cause_row *lead)
+{
+	struct cause_row whole = cause_of_all_links(why->summary, lead);
+
+	say(why->cause, "That cause explains ");
+	say_share(why, &whole);
+	*why->advice = advice_for(&lead->finding);
+}
+
 static void say_cause(const struct why *why)
 {
 	const struct summary *summary = why->summary;
@@ -185,6 +223,8 @@ static void say_cause(const struct why *why)
 			motion->pauses.frames->submitter == LINK_COMPOSITOR &&
 			(summary->health == HEALTH_UNEVEN || !motion->pauses.frames->late_ns);
 
+	if (leading_cause(summary))
+		return say_leading_cause(why, leading_cause(summary));
 	if (stalls->count && 2 * stalls->frames->interval_ns * stalls->count >= charged_ns) {
 		say_link(why, link_of_stall(stalls->frames), stalls->frames,
 			 stalls->count == 1 ? "the frame" : "the longest");
@@ -217,6 +257,17 @@ static double usual_fps(const struct summary *summary)
 	return without > 1.02 * summary->moving_fps ? without : summary->moving_fps;
 }
 
+/* A pause in which the program was seen at work is no rest. */
+static bool has_doubtful_pause(const struct motion *motion)
+{
+	struct finding longest = motion->pauses.kept ?
+					 motion_cause_of(motion, motion->pauses.frames) :
+					 (struct finding){};
+
+	return motion->paused_beside_motion &&
+	       !(is_news(&longest) && motion->pauses.frames->late_ns);
+}
+
 /* What would tell more, where the evidence does not. */
 static void say_what_is_needed(const struct why *why)
 {
@@ -231,7 +282,12 @@ static void say_what_is_needed(const struct why *why)
 		advice->text[0] = '\0';
 	} else if (summary->too_much_missing) {
 		*advice = (struct sentence){ "Record it again, and keep the file whole." };
-	} else if (!targeted && (motion->paused_beside_motion || !summary->moving_s)) {
+	} else if (motion->rests.frames && !motion->paused_beside_motion) {
+		if (!advice->text[0])
+			say(advice,
+			    "If it is a video or a stream, look at what feeds it. If it was meant to move all the time, add --fps %.0f.",
+			    fps >= 1 && fps <= 10000 ? fps : 60);
+	} else if (!targeted && (has_doubtful_pause(motion) || !summary->moving_s)) {
 		say(advice, "%sIf it was meant to move all the time, %sadd --fps %.0f.",
 		    advice->text[0] ? " " : "",
 		    !summary->moving_s	      ? "" :
@@ -254,6 +310,7 @@ void say_why(const struct summary *summary, struct sentence *cause, struct sente
 	const struct why why = { summary, &summary->subject->motion, cause, advice };
 
 	say_cause(&why);
+	say_next_cause(&why);
 	if (cause->text[0])
 		say(cause, ".");
 	if (summary->health == HEALTH_SMOOTH)

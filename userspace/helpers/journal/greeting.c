@@ -158,16 +158,26 @@ pid_t helper_start(char *const *argv, char *const *environment, const int connec
 	return pid;
 }
 
-void helper_lift_limits(void)
+static void lift_limit(int resource)
 {
-	/* These were set for the program. */
-	static const int limited[] = { RLIMIT_NOFILE, RLIMIT_FSIZE, RLIMIT_AS, RLIMIT_DATA };
 	struct rlimit limit;
 
-	for (size_t i = 0; i < COUNT_OF(limited); i++) {
-		if (!getrlimit(limited[i], &limit))
-			setrlimit(limited[i], &(struct rlimit){ limit.rlim_max, limit.rlim_max });
-	}
+	if (!getrlimit(resource, &limit))
+		setrlimit(resource, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
+void helper_lift_file_limit(void)
+{
+	lift_limit(RLIMIT_NOFILE);
+}
+
+/* These were set for the program. */
+void helper_lift_limits(void)
+{
+	helper_lift_file_limit();
+	lift_limit(RLIMIT_FSIZE);
+	lift_limit(RLIMIT_AS);
+	lift_limit(RLIMIT_DATA);
 }
 
 void helper_detach(int last_fd)

@@ -48,5 +48,8 @@ pid_t helper_start(char *const *argv, char *const *environment, const int connec
 void helper_detach(int last_fd);
 /* Raises its soft limits to the hard ones. */
 void helper_lift_limits(void);
+void helper_lift_file_limit(void);
+/* Since Linux 6.12, a short slice lets a task that wakes go ahead of busy ones. */
+void helper_ask_for_short_slices(void);
 
 #endif

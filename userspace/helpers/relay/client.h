@@ -4,6 +4,7 @@
 #define RELAY_CLIENT_H
 
 #include "common/units.h"
+#include "helpers/beat.h"
 #include "helpers/journal/journal.h"
 #include "helpers/relay/channel.h"
 #include "helpers/relay/fence.h"
@@ -78,11 +79,13 @@ struct object {
 	bool has_buffer, left_out;
 };
 
-/* The caller sets the first four, and zeroes the rest. */
+/* The caller sets the first six, and zeroes the rest. */
 struct client {
 	struct journal *journal;
 	struct channel *to_server;
-	pid_t pid;
+	pid_t pid, server;
+	/* It may be NULL. */
+	struct beats *beats;
 	/* NULL for a client that is in one: none of its listeners may be taken over. */
 	struct sandboxes *sandboxes;
 	/* When the messages at hand were read, which is before the other side has them. */

@@ -2,6 +2,7 @@
 #include <presentstat.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/socket.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -61,7 +62,9 @@ struct link *link_open(int epoll, struct journal *journal, int client_fd, int se
 	link->client.journal = journal;
 	link->client.to_server = &link->requests;
 	journal->clients++;
-	journal->flippers[FLIPPER_LISTENER] = peer_pid(server_fd);
+	journal->flippers[FLIPPER_LISTENER] = link->events.sender = peer_pid(server_fd);
+	/* KWin's socket is made by another process. */
+	setsockopt(server_fd, SOL_SOCKET, SO_PASSCRED, &(int){ 1 }, sizeof(int));
 	if (object_add(&link->client, DISPLAY_ID, KIND_DISPLAY) &&
 	    update_interest(&link->sides[0]) && update_interest(&link->sides[1]))
 		return link;
@@ -87,6 +90,7 @@ static void pass_events(struct client *client, struct channel *channel)
 {
 	struct message message;
 
+	client->server = channel->sender;
 	while (channel_next(channel, &message)) {
 		if (follow_event(client, &message))
 			channel_queue(channel, &message);

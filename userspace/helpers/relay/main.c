@@ -6,14 +6,13 @@
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/sched/types.h>
+#include <presentstat.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "common/units.h"
@@ -26,7 +25,6 @@
 
 /* A process has no environment while it is in exec(), so a search that finds none is repeated. */
 #define SECOND_SEARCH_MS 30
-#define SHORTEST_SLICE_NS 100000
 
 static struct {
 	int epoll;
@@ -37,12 +35,13 @@ static struct {
 	struct door door;
 	struct listener readers;
 	struct sandboxes sandboxes;
+	struct beats beats;
 	/* The starter's socket, or a pidfd of a process that may yet connect; or -1. */
 	int keeper;
 	/* Given up for a moment to turn a connection away when there are no files left. */
 	int reserve;
 	unsigned int links;
-} relay = { .door.listener.fd = -1, .readers.fd = -1, .keeper = STARTER_FD };
+} relay = { .door.listener.fd = -1, .readers.fd = -1, .beats.socket = -1, .keeper = STARTER_FD };
 
 /* @fd is a member of relay, by which handle() tells it from a link's. */
 static bool watch(int *fd)
@@ -82,6 +81,7 @@ static bool add_link(int client, int server, struct sandboxes *sandboxes)
 	if (!link)
 		return false;
 	link->client.sandboxes = sandboxes;
+	link->client.beats = &relay.beats;
 	relay.links++;
 	return true;
 }
@@ -115,6 +115,7 @@ static void lose_keeper(void)
 
 	if (starter && relay.door.listener.fd >= 0)
 		note_orphans(starter);
+	relay.beats.socket = -1;
 	file_drop(&relay.keeper);
 }
 
@@ -128,6 +129,8 @@ static void handle_own_file(const int *fd)
 		greet_reader(accept_from(relay.readers.fd), &relay.greeting);
 	else if (fd == &relay.keeper)
 		lose_keeper();
+	else if (fd == &relay.beats.timer)
+		beats_ring(&relay.beats, presentstat_now_ns());
 	else
 		door_notice(&relay.door);
 }
@@ -144,6 +147,7 @@ static void handle(const struct epoll_event *event)
 		link_close(side->link);
 		relay.links--;
 	}
+	beats_flush(&relay.beats);
 }
 
 static void serve(void)
@@ -163,17 +167,6 @@ static void serve(void)
 			return;
 		if (epoll_wait(relay.epoll, &event, 1, unneeded ? SECOND_SEARCH_MS : -1) > 0)
 			handle(&event);
-	}
-}
-
-/* Since Linux 6.12, a short slice lets a task that wakes go ahead of busy ones. */
-static void ask_for_short_slices(void)
-{
-	struct sched_attr attributes = {};
-
-	if (!syscall(SYS_sched_getattr, 0, &attributes, sizeof(attributes), 0)) {
-		attributes.sched_runtime = SHORTEST_SLICE_NS;
-		syscall(SYS_sched_setattr, 0, &attributes, 0);
 	}
 }
 
@@ -204,6 +197,11 @@ static bool set_up(const char *directory, bool take, const char *x_display)
 	if (!relay.journal || pipe(lifeline) || !watch(&relay.keeper) ||
 	    !watch(&relay.sandboxes.epoll))
 		return false;
+	/* Only run has a sampler, and it never starts Xwayland's relay. */
+	if (!x_display[0]) {
+		beats_start(&relay.beats, STARTER_FD, false);
+		watch(&relay.beats.timer);
+	}
 	relay.greeting.lifeline_fd = lifeline[0];
 	relay.farewell = lifeline[1];
 	return (!take || add_link(CLIENT_FD, SERVER_FD, &relay.sandboxes)) &&
@@ -223,7 +221,7 @@ int main(int argc, char **argv)
 	}
 	helper_detach(argv[3][0] ? SERVER_FD : STARTER_FD);
 	helper_lift_limits();
-	ask_for_short_slices();
+	helper_ask_for_short_slices();
 	if (set_up(argv[1], argv[3][0], argv[4]) && (!argv[2][0] || open_door(argv[5], argv[2])) &&
 	    greeting_send(STARTER_FD, &relay.greeting))
 		pid = fork();

@@ -290,6 +290,8 @@ static void add_frame(struct client *client, struct surface *surface, bool cache
 	if (buffer && buffer->width == 1 && buffer->height == 1 &&
 	    repeats_backdrop(surface, buffer))
 		return;
+	beats_add_frame(client->beats, &(struct beat_frame){ surface, client->pid, client->server,
+							     client->now_ns, surface->period_ns });
 	frame = malloc(sizeof(*frame));
 	if (!frame)
 		return journal_leave_out(client->journal, LIMIT_OBJECTS, NULL, client->now_ns);
@@ -487,6 +489,7 @@ void surface_close(struct client *client, struct surface *surface)
 
 	if (surface->closed)
 		return;
+	beats_close_window(client->beats, surface, client->now_ns);
 	while (surface->first) {
 		if (!surface->first->settled)
 			surface->first->entry.flags |= ENTRY_UNANSWERED;

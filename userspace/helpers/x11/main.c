@@ -31,11 +31,16 @@ static void handle(struct presenters *presenters, xcb_generic_event_t *event)
 static void watch(struct tree *tree, int readers, const struct greeting *greeting)
 {
 	struct presenters presenters = { .tree = tree,
-					 .server = { .x = tree->x, .journal = tree->journal } };
+					 .server = { .x = tree->x, .journal = tree->journal },
+					 .beats = { .socket = -1, .timer = -1 } };
 	struct pollfd fds[] = { { .fd = STARTER_FD, .events = POLLIN },
 				{ .fd = xcb_get_file_descriptor(tree->x), .events = POLLIN },
-				{ .fd = readers, .events = POLLIN } };
+				{ .fd = readers, .events = POLLIN },
+				{ .events = POLLIN } };
 
+	if (tree->ancestor)
+		beats_start(&presenters.beats, STARTER_FD, true);
+	fds[3].fd = presenters.beats.timer;
 	while (!fds[0].revents && !xcb_connection_has_error(tree->x)) {
 		xcb_generic_event_t *event = fds[1].revents ? xcb_poll_for_event(tree->x) :
 							      xcb_poll_for_queued_event(tree->x);
@@ -49,6 +54,10 @@ static void watch(struct tree *tree, int readers, const struct greeting *greetin
 			continue;
 		}
 		now_ns = presentstat_now_ns();
+		if (fds[3].revents)
+			beats_ring(&presenters.beats, now_ns);
+		fds[3].revents = 0;
+		beats_flush(&presenters.beats);
 		if (presenters.tick_ns && now_ns >= presenters.tick_ns)
 			presenters_tick(&presenters, now_ns);
 		else if (!xcb_connection_has_error(tree->x))
@@ -73,6 +82,7 @@ int main(int argc, char **argv)
 	}
 	helper_detach(STARTER_FD);
 	helper_lift_limits();
+	helper_ask_for_short_slices();
 	umask(S_IRWXG | S_IRWXO);
 	if (fork())
 		return EXIT_SUCCESS;

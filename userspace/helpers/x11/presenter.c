@@ -150,6 +150,17 @@ static void publish_wait(const struct presenter *presenter)
 			presenter->presents.owed_since_ns, memory_order_relaxed);
 }
 
+static void add_to_beat(struct presenter *presenter, int64_t now_ns)
+{
+	struct presenters *all = presenter->all;
+
+	all->beats.server = all->server.pid;
+	beats_add_frame(&all->beats,
+			&(struct beat_frame){ presenter, presenter->window->pid,
+					      all->tree->journal->flippers[FLIPPER_MANAGER], now_ns,
+					      presenter->place.period_ns });
+}
+
 static void complete(struct presenters *presenters,
 		     const xcb_present_complete_notify_event_t *event)
 {
@@ -177,6 +188,8 @@ static void complete(struct presenters *presenters,
 	}
 	if (!tree_is_viewable(presenters->tree, presenter->window))
 		completion.mode = XCB_PRESENT_COMPLETE_MODE_SKIP;
+	if (presenter->window->owner == OWNER_COMMAND)
+		add_to_beat(presenter, completion.heard_ns);
 	presenter->heard_ns = completion.heard_ns;
 	presenter->is_resting = false;
 	presents_complete(&presenter->presents, &completion);
@@ -205,6 +218,7 @@ static void end(struct presenters *presenters, struct window *window)
 		return;
 	if (!presenter->described_ns)
 		describe(presenter, presentstat_now_ns());
+	beats_close_window(&presenters->beats, presenter, presentstat_now_ns());
 	presents_end(&presenter->presents);
 	mark(presenter, ENTRY_CLOSED);
 	journal_end_left_out(journal,

@@ -3,15 +3,17 @@
 #ifndef X11_PRESENTER_H
 #define X11_PRESENTER_H
 
+#include "helpers/beat.h"
 #include "helpers/x11/server.h"
 #include "helpers/x11/tree.h"
 
 #define PRESENTERS_TICK_MS 100
 
-/* The caller sets @tree and starts @server, and zeroes the rest. */
+/* The caller sets @tree and starts @server and @beats, and zeroes the rest. */
 struct presenters {
 	struct tree *tree;
 	struct server server;
+	struct beats beats;
 	struct presenter *first;
 	/* When any window last moved. */
 	int64_t moved_ns;

@@ -30,7 +30,7 @@ static void look_at_xwayland(struct server *server)
 
 	flippers[FLIPPER_LISTENER] = listener_of(x);
 	if (ask_shares_our_pids(x)) {
-		flippers[FLIPPER_PARENT] = process_entry_of(ask_pid(x, root_of(x))).parent;
+		flippers[FLIPPER_PARENT] = process_entry_of(server->pid).parent;
 		flippers[FLIPPER_MANAGER] = manager ? ask_pid(x, manager) : 0;
 	}
 	server->has_manager = manager;
@@ -45,8 +45,9 @@ void server_look(struct server *server)
 	if (!server->is_known) {
 		server->is_known = true;
 		server->habits.is_xwayland = ask_is_xwayland(x, root_of(x));
-		if (!server->habits.is_xwayland && ask_shares_our_pids(x))
-			server->journal->flippers[FLIPPER_MANAGER] = ask_pid(x, root_of(x));
+		server->pid = ask_shares_our_pids(x) ? ask_pid(x, root_of(x)) : 0;
+		if (!server->habits.is_xwayland)
+			server->journal->flippers[FLIPPER_MANAGER] = server->pid;
 	}
 	if (!server->habits.is_xwayland)
 		server->habits.is_composited = ask_is_owned(x, ATOM_COMPOSITOR);

@@ -14,6 +14,8 @@ struct server {
 
 	struct habits habits;
 	bool is_known, has_manager;
+	/* Its own, or 0. */
+	uint32_t pid;
 	/* A window that is never shown, and when the manager was asked to resize it; or 0. */
 	xcb_window_t probe;
 	uint32_t probe_width;
