@@ -159,21 +159,17 @@ bool is_paced(const struct inquiry *inquiry, const struct thread_evidence *threa
 	       (is_main(thread) || before + after >= 3);
 }
 
-static bool wants_most_of(const struct inquiry *inquiry, const struct thread_evidence *thread,
-			  enum moment from, enum moment to)
-{
-	double span_ns = gain(inquiry->head->times_ns, from, to);
-
-	return span_ns > 2 * (double)inquiry->head->usual_ns &&
-	       wanted_ns(thread, from, to) > RESTLESS_SHARE * span_ns;
-}
-
 bool never_rests(const struct inquiry *inquiry, const struct thread_evidence *thread)
 {
-	if (inquiry->head->is_slow)
-		return wants_most_of(inquiry, thread, MOMENT_DUE, MOMENT_CAME);
-	return wants_most_of(inquiry, thread, MOMENT_BASE, MOMENT_DUE) ||
-	       wants_most_of(inquiry, thread, MOMENT_CAME, MOMENT_AFTER);
+	const struct evidence *head = inquiry->head;
+	enum moment from = head->is_slow ? MOMENT_DUE :
+			   head->frames[MOMENT_DUE] >= head->frames[MOMENT_AFTER] / 2 ?
+					   MOMENT_BASE :
+					   MOMENT_CAME;
+	double span_ns = gain(head->times_ns, from, from + 1);
+
+	return span_ns > 2 * (double)head->usual_ns &&
+	       wanted_ns(thread, from, from + 1) > RESTLESS_SHARE * span_ns;
 }
 
 const struct thread_evidence *main_thread_of(const struct inquiry *inquiry, int64_t pid)

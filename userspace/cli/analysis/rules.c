@@ -19,7 +19,7 @@ enum role {
 };
 
 /* What the threads that were looked at so far add up to. */
-struct tally_of_suspects {
+struct suspects {
 	const struct thread_evidence *thread;
 	struct finding finding;
 	/* Another explanation fits too. */
@@ -192,8 +192,8 @@ static bool are_one_pool(const struct thread_evidence *a, const struct thread_ev
 	return a->pid == b->pid && !is_main(a) && !is_main(b) && have_same_stem(a->name, b->name);
 }
 
-static void add_suspect(struct tally_of_suspects *all, const struct thread_evidence *thread,
-			enum role role, struct finding finding)
+static void add_suspect(struct suspects *all, const struct thread_evidence *thread, enum role role,
+			struct finding finding)
 {
 	if (all->thread) {
 		all->is_contested |=
@@ -237,9 +237,18 @@ static bool may_only_spin(const struct inquiry *inquiry, const struct thread_evi
 	return false;
 }
 
-static struct tally_of_suspects find_suspects(const struct inquiry *inquiry, bool of_program)
+/* Too little to be named, but enough to doubt that another is the cause. */
+static bool has_a_part(const struct inquiry *inquiry, const struct thread_evidence *thread)
 {
-	struct tally_of_suspects all = {};
+	return share_of(inquiry, thread, DOING_DISK | DOING_BLOCK) > 0 ||
+	       (share_of(inquiry, thread, DOING_RUN) > 0 &&
+		gain(thread->ran_ns, MOMENT_DUE, MOMENT_CAME) >
+			fmax(inquiry->seen_ns / 4, 2 * usual_work_ns(inquiry, thread)));
+}
+
+static struct suspects find_suspects(const struct inquiry *inquiry, bool of_program)
+{
+	struct suspects all = {};
 
 	FOR_EACH_THREAD (each, inquiry) {
 		enum role role = is_on_side(inquiry, each, of_program) ? role_of(inquiry, each) : 0;
@@ -248,12 +257,8 @@ static struct tally_of_suspects find_suspects(const struct inquiry *inquiry, boo
 		if (role == ROLE_BYSTANDER)
 			continue;
 		finding.cause = cause_in(inquiry, each, role, &finding.length_ns);
-		/* One that is at work for a good part of the time may be the cause all the same. */
 		if (finding.cause || finding.length_ns ||
-		    (role != ROLE_LEADER &&
-		     share_of(inquiry, each, DOING_RUN | DOING_BLOCK) > 0.5 &&
-		     gain(each->ran_ns, MOMENT_DUE, MOMENT_CAME) >
-			     fmax(inquiry->seen_ns / 4, 2 * usual_work_ns(inquiry, each))))
+		    (role != ROLE_LEADER && has_a_part(inquiry, each)))
 			add_suspect(&all, each, role, finding);
 		all.is_contested |= finding.cause == CAUSE_BUSY && may_only_spin(inquiry, each);
 	}
@@ -361,7 +366,7 @@ static struct finding find_stop(const struct inquiry *inquiry, bool of_program, 
 struct finding rules_find(const struct inquiry *inquiry, bool of_program, struct store *store)
 {
 	struct finding finding = find_quota(inquiry, store);
-	struct tally_of_suspects all = {};
+	struct suspects all = {};
 	const struct thread_evidence *starved;
 
 	if (!finding.cause)
@@ -408,7 +413,7 @@ struct finding rules_find_steady(const struct inquiry *inquiry, bool of_program,
 	const struct thread_evidence *main_thread = main_thread_of(inquiry, inquiry->head->pid);
 	double frames = gain(inquiry->head->frames, MOMENT_DUE, MOMENT_CAME);
 	double throttled_ns = gain(inquiry->head->throttled_ns, MOMENT_DUE, MOMENT_CAME);
-	struct tally_of_suspects all = {};
+	struct suspects all = {};
 	double needed_ns;
 
 	if (frames < 1 || !inquiry->was_punctual || inquiry->head->lacks_threads || !main_thread)

@@ -73,8 +73,12 @@ static struct sentence words_of(const struct finding *finding, const char *proce
 	if (finding->flags & FINDING_STEADY)
 		say(&out, " in every frame");
 	else if (finding->length_ns)
-		say(&out, "%s for %s%s", is_worst ? ", at worst" : "",
-		    duration_format(llround(finding->length_ns)).text, is_least ? " or more" : "");
+		say(&out, " for %s%s%s",
+		    is_least ? "at least " :
+		    is_worst ? "up to " :
+			       "",
+		    duration_format(llround(finding->length_ns)).text,
+		    is_least && is_worst ? " in the worst hitch" : "");
 	if (finding->cause == CAUSE_PROBE)
 		say(&out, ", and held up %s", process);
 	else if (is_own_rival(finding))

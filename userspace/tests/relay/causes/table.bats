@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: MIT
+# Injects each cause, and counts how it is named. GAME has more options for the game, and SEED gives
+# other lengths.
+# shellcheck disable=SC2016 # jq's variables
+
+# shellcheck source=userspace/tests/relay/causes/stage.bash
+. userspace/tests/relay/causes/stage.bash
+
+# The fault, the game's options, and what may be said: first the whole answer, then less that is true.
+rows=(
+	'busy||busy game'
+	'busy|-s -d reads -d bursts|busy game'
+	'busy|-w 12000|busy game'
+	'worker|-s|busy dxvk-shader'
+	'worker|-d bursts -d streamer|busy dxvk-shader'
+	'polled|-d read-bursts|busy dxvk-shader'
+	'pool|-d neighbour|busy pool-*,busy pool-0,busy pool-1,busy pool-2'
+	'collector|-s -d reads|busy collector'
+	'sleep|-d bursts|sleep game'
+	'disk|-s -d spin|disk game'
+	'loader|-d bursts|disk loader'
+	'paging|-d streamer|paging game,disk game'
+	'gpu|-d read-bursts|gpu_wait game'
+	'hog|-d neighbour|cpu updatedb,cpu null'
+	'quota|-l 90 -L 150 -w 500|quota null'
+	'stop|-s -d bursts|stopped game'
+	'compositor|-d bursts|stopped sway'
+	'spinwait||'
+	'lock|-d bursts -d neighbour|'
+	'lock|-s -d read-bursts|'
+	'lock|-d streamer -d reads|'
+	'lock|-w 12000 -d spin|'
+	'pipe|-s -d streamer -d bursts|'
+)
+
+setup_file() {
+	set_stage
+}
+
+teardown_file() {
+	clear_stage
+}
+
+@test "of 300 hitches or more at most one is named wrongly, and 80% of those that can be named are" {
+	local row fault options answers number=0
+	for row in "${rows[@]}"; do
+		IFS='|' read -r fault options answers <<<"$row"
+		number=$((number + 1))
+		# shellcheck disable=SC2086
+		play "$VM_OUT/$number-$fault.jsonl" -n 16 -r $((${SEED:-1} * 100 + number)) $options ${GAME-} "$fault"
+		presentstat report --json "$VM_OUT/$number-$fault.jsonl" |
+			jq -c --arg row "$fault $options" --arg answers "$answers" '
+				($answers / ",") as $true
+				| def count(which): map(select("\(.cause) \(.who)" | which).hitches) | add // 0;
+				.windows[0].causes | {row: $row, nameable: ($true != []), right: count(. == $true[0]),
+					less: count(IN($true[1:][])), unknown: count(. == "unknown null"),
+					wrong: count(IN($true[], "unknown null") | not)}'
+	done >"$VM_OUT/rows"
+	jq -sr '., (group_by(.nameable)[] | [{row: (if .[0].nameable then "with a cause" else "with none" end),
+			right: (map(.right) | add), less: (map(.less) | add), unknown: (map(.unknown) | add),
+			wrong: (map(.wrong) | add)}])
+		| .[] | "# \(.row + " " * 36 | .[:36]) right \(.right), less \(.less), unknown \(.unknown), wrong \(.wrong)"' \
+		"$VM_OUT/rows" >&3
+	jq -se 'def all_of: map(.right + .less + .unknown + .wrong) | add;
+		all_of >= 300 and (map(.wrong) | add) <= 1
+		and (map(select(.nameable)) | (map(.right) | add) >= 0.8 * all_of)' "$VM_OUT/rows"
+}
