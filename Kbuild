@@ -2,9 +2,9 @@
 
 obj-m += presentstat.o
 presentstat-y := $(addprefix module/, access.o account.o atomic.o card.o chardev.o cpu_time.o \
-	device.o evdi.o fence.o hooks.o legacy.o main.o observe.o query.o reader.o report.o \
-	report_check.o report_ring.o review.o ring.o search.o stream.o tracker.o vblank.o \
-	waitlist.o)
+	delays.o device.o evdi.o fence.o hooks.o legacy.o main.o observe.o probe.o query.o \
+	reader.o report.o report_check.o report_ring.o review.o ring.o search.o stream.o tracker.o \
+	vblank.o waitlist.o)
 
 ccflags-y += -I$(src)/uapi
 # The module runs inside ftrace callbacks, so it must not be traced itself.
@@ -30,7 +30,7 @@ ccflags-y += -DPS_TESTS $(ps_test_features)
 
 ifdef CONFIG_KUNIT
 obj-m += presentstat_kunit.o
-presentstat_kunit-y := $(addprefix kunit/, access_test.o report_test.o ring_test.o \
-	tracker_test.o subjects.o)
+presentstat_kunit-y := $(addprefix kunit/, access_test.o delays_test.o report_test.o \
+	ring_test.o tracker_test.o subjects.o)
 endif
 endif

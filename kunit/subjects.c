@@ -3,6 +3,7 @@
 #include <linux/module.h>
 
 #include "../module/access.c"
+#include "../module/delays.c"
 #include "../module/report_check.c"
 #include "../module/report_ring.c"
 #include "../module/ring.c"

@@ -25,6 +25,12 @@ bool ps_viewer_sees_history(const struct ps_viewer *viewer, kuid_t owner)
 	return viewer->privileged || !uid_valid(owner) || uid_eq(viewer->uid, owner);
 }
 
+/* Whether @viewer may know of @owner's processes, and of what they do between their commits. */
+bool ps_viewer_knows(const struct ps_viewer *viewer, kuid_t owner)
+{
+	return viewer->privileged || uid_eq(owner, viewer->uid) || uid_eq(owner, GLOBAL_ROOT_UID);
+}
+
 /*
  * Returns what @viewer, in @ns, calls the task that had the global pid @nr at
  * @time_ns, or 0 if that is not for it to know.
@@ -35,7 +41,7 @@ static u32 ps_viewer_pid(const struct ps_viewer *viewer, struct pid_namespace *n
 	struct task_struct *task;
 	struct pid *pid;
 
-	if (!viewer->privileged && !uid_eq(owner, viewer->uid) && !uid_eq(owner, GLOBAL_ROOT_UID))
+	if (!ps_viewer_knows(viewer, owner))
 		return 0;
 	if (ns == &init_pid_ns)
 		return nr;
@@ -82,4 +88,17 @@ void ps_viewer_redact_report(const struct ps_viewer *viewer, struct pid_namespac
 	record->valid = record->pid ? PRESENTSTAT_VALID_PROCESS : 0;
 	if (!record->pid)
 		memset(record->comm, 0, sizeof(record->comm));
+}
+
+void ps_viewer_redact_probe(const struct ps_viewer *viewer, struct pid_namespace *ns,
+			    struct ps_probe *probe)
+{
+	struct presentstat_probe *facts = &probe->facts;
+
+	facts->pid = ps_viewer_pid(viewer, ns, facts->pid, probe->uid, facts->from_ns);
+	if (!facts->pid)
+		memset(facts->comm, 0, sizeof(facts->comm));
+	/* That leaves the wait, which the submitter could have timed for itself. */
+	if (!ps_viewer_knows(viewer, probe->uid))
+		facts->from_ns = facts->to_ns - facts->held_ns;
 }

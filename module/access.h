@@ -3,7 +3,7 @@
 #ifndef PS_ACCESS_H
 #define PS_ACCESS_H
 
-#include "ring.h"
+#include "delays.h"
 
 struct pid_namespace;
 
@@ -15,9 +15,12 @@ struct ps_viewer {
 
 struct ps_viewer ps_viewer_current(void);
 bool ps_viewer_sees_history(const struct ps_viewer *viewer, kuid_t owner);
+bool ps_viewer_knows(const struct ps_viewer *viewer, kuid_t owner);
 void ps_viewer_redact(const struct ps_viewer *viewer, struct pid_namespace *ns,
 		      struct ps_entry *entry);
 void ps_viewer_redact_report(const struct ps_viewer *viewer, struct pid_namespace *ns,
 			     struct presentstat_report_record *record, kuid_t owner);
+void ps_viewer_redact_probe(const struct ps_viewer *viewer, struct pid_namespace *ns,
+			    struct ps_probe *probe);
 
 #endif

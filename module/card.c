@@ -6,6 +6,7 @@
 #include <linux/timekeeping.h>
 
 #include "card.h"
+#include "probe.h"
 #include "vblank.h"
 
 /* Written only from the DRM class's callbacks, which its mutex serialises. */
@@ -63,6 +64,7 @@ struct ps_card *ps_card_create(const u32 *crtc_ids, unsigned int crtc_count)
 	card->info.crtc_count = crtc_count;
 	card->info.ring_records = ps_history;
 	raw_spin_lock_init(&card->connector_lock);
+	raw_spin_lock_init(&card->probe_lock);
 	device_initialize(&card->node);
 	card->node.release = ps_card_release;
 
@@ -100,6 +102,7 @@ void ps_card_retire(struct ps_card *card)
 		ps_vblank_detach(crtc);
 	synchronize_rcu();
 	cancel_delayed_work_sync(&card->snapshot);
+	ps_probe_retire(card);
 
 	ps_for_each_crtc(card, crtc) {
 		raw_spin_lock_irq(&crtc->lock);

@@ -15,6 +15,7 @@
 #include <linux/workqueue.h>
 
 #include "cpu_time.h"
+#include "delays.h"
 #include "fence.h"
 #include "report_ring.h"
 #include "tracker.h"
@@ -112,6 +113,9 @@ struct ps_connector {
  * @registered_connectors: guarded by the DRM class's mutex
  * @connector_lock: guards @connectors; nests inside a CRTC's lock
  * @connectors: by DRM's connector index
+ * @probe_lock: guards the next two; nests inside a CRTC's lock
+ * @follows_locking: it is counted in ps_probed_cards
+ * @delays: its connector probes
  * @node: /dev/presentstat/cardN; its reference count is the card's
  * @cdev: the node's file operations
  * @crtcs: by DRM's CRTC index
@@ -128,6 +132,9 @@ struct ps_card {
 	unsigned int registered_connectors;
 	raw_spinlock_t connector_lock;
 	struct ps_connector connectors[PS_MAX_CONNECTORS];
+	raw_spinlock_t probe_lock;
+	bool follows_locking;
+	struct ps_delays delays;
 	struct device node;
 	struct cdev cdev;
 	struct ps_crtc crtcs[];

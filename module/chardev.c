@@ -20,6 +20,7 @@ static_assert(sizeof(struct presentstat_stats) == 120);
 static_assert(sizeof(struct presentstat_lost) == 40);
 static_assert(sizeof(struct presentstat_present) == 152);
 static_assert(sizeof(struct presentstat_present_record) == 192);
+static_assert(sizeof(struct presentstat_probed_record) == 552);
 static_assert(sizeof(struct presentstat_epoch) == 128);
 static_assert(sizeof(struct presentstat_wait_present) == 184);
 static_assert(sizeof(struct presentstat_wait_vblank) == 56);
@@ -27,6 +28,7 @@ static_assert(sizeof(struct presentstat_filter) == 16);
 static_assert(sizeof(struct presentstat_seek) == 24);
 static_assert(sizeof(struct presentstat_find_frame) == 40);
 static_assert(PRESENTSTAT_REPORT_SIZE(1) == 120);
+static_assert(sizeof(struct presentstat_probed_record) <= PRESENTSTAT_RECORD_MAX_SIZE);
 static_assert(sizeof(struct presentstat_report_record) <= PRESENTSTAT_RECORD_MAX_SIZE);
 
 static struct class ps_class = { .name = KBUILD_MODNAME };

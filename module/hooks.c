@@ -8,6 +8,8 @@
 #include <drm/drm_atomic_helper.h>
 #include <drm/drm_damage_helper.h>
 #include <drm/drm_file.h>
+#include <drm/drm_modeset_lock.h>
+#include <drm/drm_probe_helper.h>
 #include <drm/drm_vblank.h>
 
 #include "compat.h"
@@ -15,6 +17,7 @@
 #include "hooks.h"
 #include "legacy.h"
 #include "observe.h"
+#include "probe.h"
 
 #define ARG(n) ps_hook_argument(regs, n)
 #define PTR(n) ((void *)ARG(n))
@@ -32,6 +35,21 @@
 		preempt_enable();							\
 	}
 
+/* Every flip passes these too, and pays for no more than the test. */
+#define PS_CALLBACK_BESIDE_PROBES(name, statement)					\
+	static noinline void name##_beside_probe(struct ftrace_regs *regs)		\
+	{										\
+		preempt_disable();							\
+		statement;								\
+		preempt_enable();							\
+	}										\
+	static void name(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops, \
+			 struct ftrace_regs *regs)					\
+	{										\
+		if (unlikely(atomic_read(&ps_probed_cards)))				\
+			name##_beside_probe(regs);					\
+	}
+
 PS_CALLBACK(ps_on_commit, ps_observe_commit(PTR(0), true))
 PS_CALLBACK(ps_on_nonblocking_commit, ps_observe_commit(PTR(0), false))
 PS_CALLBACK(ps_on_swap, ps_observe_swap(PTR(0)))
@@ -47,6 +65,9 @@ PS_CALLBACK(ps_on_event_reserved, ps_observe_event_reserved(PTR(0), PTR(1), PTR(
 PS_CALLBACK(ps_on_event_cancelled, ps_observe_event_cancelled(PTR(0), PTR(1)))
 PS_CALLBACK(ps_on_vblank_on, ps_observe_vblank_power(PTR(0), true))
 PS_CALLBACK(ps_on_vblank_off, ps_observe_vblank_power(PTR(0), false))
+PS_CALLBACK(ps_on_probe, ps_observe_probe(PTR(0)))
+PS_CALLBACK_BESIDE_PROBES(ps_on_locking, ps_observe_locking())
+PS_CALLBACK_BESIDE_PROBES(ps_on_unlocking, ps_observe_unlocking(PTR(0)))
 
 static void ps_on_dirtyfb(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			  struct ftrace_regs *regs)
@@ -118,7 +139,22 @@ static struct ps_hook ps_hooks[] = {
 		void, struct drm_device *, struct drm_pending_event *),
 	PS_HOOK(drm_atomic_state_default_clear, ps_on_clear,
 		void, struct drm_atomic_state *),
+	PS_HOOK(drm_modeset_drop_locks, ps_on_unlocking,
+		void, struct drm_modeset_acquire_ctx *),
+	PS_HOOK(drm_modeset_acquire_init, ps_on_locking,
+		void, struct drm_modeset_acquire_ctx *, u32),
+	PS_HOOK(drm_helper_probe_single_connector_modes, ps_on_probe,
+		int, struct drm_connector *, u32, u32),
+	PS_HOOK(drm_helper_probe_detect, ps_on_probe,
+		int, struct drm_connector *, struct drm_modeset_acquire_ctx *, bool),
 };
+
+/*
+ * DRM's polling and hotplug code has drm_helper_probe_detect() inlined, and calls
+ * this static function. Where that is inlined or renamed too, their probes go unseen.
+ */
+static struct ps_hook ps_poll_hook = PS_HOOK_AT("drm_helper_probe_detect_ctx", NULL, ps_on_probe);
+static bool ps_poll_hooked;
 
 /*
  * Link-time optimisation inlines the two exported senders into DRM's own code,
@@ -194,10 +230,13 @@ int ps_hooks_init(void)
 {
 	int ret = ps_hooks_install(ps_hooks, ARRAY_SIZE(ps_hooks));
 
+	if (ret)
+		return ret;
 	/* Where the helper is missing, either nothing needs it or the cards say they are blind. */
-	if (!ret && IS_ENABLED(CONFIG_LTO_CLANG))
+	if (IS_ENABLED(CONFIG_LTO_CLANG))
 		ps_lto_hooked = !ps_hook_install(&ps_lto_hook);
-	return ret;
+	ps_poll_hooked = !ps_hook_install(&ps_poll_hook);
+	return 0;
 }
 
 /* It tries once: an ftrace_ops whose filter was freed must not be used again. */
@@ -213,6 +252,7 @@ void ps_hooks_exit(void)
 {
 	if (!ps_legacy_status)
 		ps_hooks_remove(ps_legacy_hooks, ARRAY_SIZE(ps_legacy_hooks));
+	ps_hooks_remove(&ps_poll_hook, ps_poll_hooked);
 	ps_hooks_remove(&ps_lto_hook, ps_lto_hooked);
 	ps_hooks_remove(ps_hooks, ARRAY_SIZE(ps_hooks));
 }

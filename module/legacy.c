@@ -9,6 +9,7 @@
 #include "atomic.h"
 #include "legacy.h"
 #include "observe.h"
+#include "probe.h"
 
 /* Only its connectors know what such a CRTC drives, so they must all have been met. */
 static struct ps_card *ps_find_legacy_card(struct drm_device *drm)
@@ -82,6 +83,7 @@ static void ps_open_flip(struct ps_crtc *crtc, struct drm_pending_event *pending
 			present->flags |= PRESENTSTAT_PRESENT_ASYNC;
 	}
 	ps_cpu_time_of_submitter(&crtc->submitter, commit);
+	ps_probes_of_submitter(crtc, commit, NULL);
 	ps_tracker_open(&crtc->tracker, ktime_get_ns());
 }
 

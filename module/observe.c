@@ -10,6 +10,7 @@
 #include "atomic.h"
 #include "evdi.h"
 #include "observe.h"
+#include "probe.h"
 #include "vblank.h"
 
 /* Sets @crtc and @entry for each CRTC of @card in @state, touching none of their states. */
@@ -216,6 +217,7 @@ static void ps_open(struct ps_crtc *crtc, struct drm_atomic_state *state,
 	ps_add_fences(crtc, commit, state);
 	WRITE_ONCE(crtc->armed_state, NULL);
 	ps_cpu_time_of_submitter(&crtc->submitter, commit);
+	ps_probes_of_submitter(crtc, commit, state->acquire_ctx);
 	ps_tracker_open(&crtc->tracker, ktime_get_ns());
 }
 

@@ -7,6 +7,7 @@
 #include <linux/uaccess.h>
 #include <linux/wait.h>
 
+#include "probe.h"
 #include "reader.h"
 
 #define PS_KNOWN_TYPES \
@@ -173,6 +174,26 @@ static u64 ps_make_withheld(struct ps_reader *reader, struct ps_stream *stream)
 	return ps_make_lost(reader, stream, end, PRESENTSTAT_LOST_WITHHELD);
 }
 
+/* The tail takes the place of what is private in the entry, so this comes last. */
+static void ps_append_probes(struct ps_reader *reader, struct pid_namespace *ns)
+{
+	struct presentstat_probed_record *out = &reader->out.probed;
+	struct ps_probe_span span = reader->out.entry.probes;
+	struct ps_probe probe;
+
+	if (!span.count || !ps_viewer_knows(&reader->viewer, reader->out.entry.uid))
+		return;
+
+	memset_after(out, 0, record);
+	while (span.count--) {
+		if (!ps_probe_get(reader->card, span.first++, &probe))
+			continue;
+		ps_viewer_redact_probe(&reader->viewer, ns, &probe);
+		out->probes[out->probe_count++] = probe.facts;
+		reader->out.header.size = sizeof(*out);
+	}
+}
+
 /*
  * Moves past what the filter leaves out, and makes the next record. Returns how
  * far the stream moves once that is delivered, or 0 if there is none.
@@ -197,10 +218,12 @@ static u64 ps_peek_stream(struct ps_reader *reader, struct ps_stream *stream)
 			break;
 	}
 
-	if (stream->reports)
+	if (stream->reports) {
 		ps_viewer_redact_report(&reader->viewer, ns, &reader->out.report, seen.owner);
-	else
+	} else {
 		ps_viewer_redact(&reader->viewer, ns, &reader->out.entry);
+		ps_append_probes(reader, ns);
+	}
 	return 1;
 }
 

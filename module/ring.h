@@ -6,6 +6,12 @@
 #include <linux/presentstat.h>
 #include <linux/uidgid.h>
 
+/* Positions among the probes that the card keeps. Few commits have any, so they lie apart. */
+struct ps_probe_span {
+	u32 first;
+	u32 count;
+};
+
 /**
  * struct ps_entry - a record, with what decides who may read it
  * @header: common to all records
@@ -14,6 +20,7 @@
  * @epoch: an epoch record
  * @uid: the submitter's; invalid for a record that is nobody's
  * @completer_uid: that of the thread in present.completer_tid
+ * @probes: those that delayed the commit
  */
 struct ps_entry {
 	union {
@@ -26,6 +33,7 @@ struct ps_entry {
 	};
 	kuid_t uid;
 	kuid_t completer_uid;
+	struct ps_probe_span probes;
 };
 
 struct ps_ring {

@@ -13,6 +13,7 @@ union ps_record {
 	struct presentstat_record header;
 	struct presentstat_lost lost;
 	struct presentstat_report_record report;
+	struct presentstat_probed_record probed;
 	struct ps_entry entry;
 };
 

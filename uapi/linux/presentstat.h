@@ -236,7 +236,8 @@ struct presentstat_stats {
 /**
  * enum presentstat_record_type - values of &presentstat_record.type
  * @PRESENTSTAT_RECORD_LOST: &struct presentstat_lost
- * @PRESENTSTAT_RECORD_PRESENT: &struct presentstat_present_record
+ * @PRESENTSTAT_RECORD_PRESENT: &struct presentstat_present_record, or the longer
+ *	&struct presentstat_probed_record
  * @PRESENTSTAT_RECORD_EPOCH: &struct presentstat_epoch
  * @PRESENTSTAT_RECORD_FRAME_REPORT: &struct presentstat_report_record
  */
@@ -478,6 +479,65 @@ struct presentstat_cpu_times {
 struct presentstat_present_record {
 	struct presentstat_present present;
 	struct presentstat_cpu_times cpu;
+};
+
+/**
+ * enum presentstat_probe_flag - bits of &presentstat_probe.flags
+ * @PRESENTSTAT_PROBE_HELD_UP: the submitting thread waited for the probe's lock,
+ *	in this commit or in a call before it, such as a test of the commit
+ * @PRESENTSTAT_PROBE_BY_SUBMITTER: the submitting thread made the probe itself
+ * @PRESENTSTAT_PROBE_KERNEL: a kernel thread made it
+ */
+enum presentstat_probe_flag {
+	PRESENTSTAT_PROBE_HELD_UP = 1 << 0,
+	PRESENTSTAT_PROBE_BY_SUBMITTER = 1 << 1,
+	PRESENTSTAT_PROBE_KERNEL = 1 << 2
+};
+
+/**
+ * struct presentstat_probe - DRM asked a connector what is plugged into it
+ * @from_ns: when the probe began. If another user made it, and that is not for
+ *	this reader to know, it is when the submitter began to wait.
+ * @to_ns: when it ended
+ * @held_ns: for how much of the probe the submitter waited; 0 if it did not
+ * @flags: mask of &enum presentstat_probe_flag
+ * @connector_id: DRM's id of the connector, which need not be this CRTC's
+ * @pid: the probing process, in the reader's pid namespace; 0 if it is unknown
+ * @padding: reserved
+ * @comm: that process's name: any bytes, NUL-terminated; empty if it is unknown
+ * @connector: the connector's name, NUL-terminated
+ */
+struct presentstat_probe {
+	__s64 from_ns;
+	__s64 to_ns;
+	__aligned_u64 held_ns;
+	__u32 flags;
+	__u32 connector_id;
+	__u32 pid;
+	__u32 padding;
+	char comm[PRESENTSTAT_COMM_SIZE];
+	char connector[PRESENTSTAT_NAME_SIZE];
+};
+
+#define PRESENTSTAT_MAX_PROBES 4
+
+/**
+ * struct presentstat_probed_record - a commit that connector probes delayed
+ * @record: the commit. The rest is there only if its header.size reaches that far.
+ * @probe_count: how many of @probes are in use
+ * @padding: reserved
+ * @probes: the longest delays first
+ *
+ * A probe that cost a thread 1 ms or more goes with that thread's next commit on
+ * each CRTC, if that comes within a second and is no modeset. A reader gets none
+ * with another user's commit, unless that user is root or the reader is
+ * privileged. A card remembers the last 256 that went with its commits.
+ */
+struct presentstat_probed_record {
+	struct presentstat_present_record record;
+	__u32 probe_count;
+	__u32 padding;
+	struct presentstat_probe probes[PRESENTSTAT_MAX_PROBES];
 };
 
 /**

@@ -29,7 +29,8 @@ void form_check_present(const struct presentstat_present *present)
 {
 	require(present->header.type == PRESENTSTAT_RECORD_PRESENT);
 	require(present->header.size == sizeof(*present) ||
-		present->header.size == sizeof(struct presentstat_present_record));
+		present->header.size == sizeof(struct presentstat_present_record) ||
+		present->header.size == sizeof(struct presentstat_probed_record));
 	require(present->valid < 2 * PRESENTSTAT_VALID_COMPLETER);
 	require(present->flags < 2 * PRESENTSTAT_PRESENT_SOFTWARE_TIME);
 	require(present->changes && present->changes < 2 * PRESENTSTAT_CHANGE_SAME_FB);
