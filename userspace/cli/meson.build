@@ -75,6 +75,7 @@ command_sources = files(
   'live/infer.c',
   'live/join.c',
   'live/outcome.c',
+  'live/probes.c',
   'live/schedule.c',
   'live/records.c',
   'live/source.c',

@@ -230,9 +230,9 @@ static void take_event(void *data, const struct event *event)
 	} else if (event->kind == EVENT_HEADER) {
 		remarks->start_ns = event->header.start_ns;
 		remarks->from_ns = MAX(remarks->start_ns - MAX(event->header.since_ns, 0), 0);
-	} else if (event->kind != EVENT_CARD) {
+	} else if (event->kind == EVENT_CARD_REMOVED || event->kind == EVENT_END) {
 		end_displays(remarks, event);
-	} else if (!event->card.supported) {
+	} else if (event->kind == EVENT_CARD && !event->card.supported) {
 		message("card %" PRId64 ": the module cannot observe the commits of %s",
 			event->subject.card, event->card.driver);
 	}

@@ -9,6 +9,7 @@
 #include "cli/event/keys.h"
 #include "cli/live/activity.h"
 #include "cli/live/feed.h"
+#include "cli/live/probes.h"
 #include "cli/live/track.h"
 #include "cli/util/machine.h"
 #include "cli/util/message.h"
@@ -27,6 +28,7 @@ struct fed_crtc {
 struct fed_card {
 	struct feed *feed;
 	int64_t from_ns;
+	struct given_probes probes;
 	/* In the order of the card's. */
 	struct fed_crtc crtcs[];
 };
@@ -191,6 +193,7 @@ static bool is_within(const struct card *card, const struct presentstat_record *
 static void take_record(const struct presentstat_record *record, void *data)
 {
 	struct card *card = data;
+	struct feed *feed = card->fed->feed;
 	int position = card_find_crtc(card, record->crtc_id);
 	struct track *track;
 
@@ -201,6 +204,8 @@ static void take_record(const struct presentstat_record *record, void *data)
 	/* If the query fails, the epoch's mode is stated as unknown. */
 	if (track_needs_query(track, record))
 		presentstat_get_crtc_info(card->handle, track->queried.index, &track->queried);
+	/* Also where only windows are fed: a probe that delays a compositor delays them. */
+	probes_give(&card->fed->probes, card->info->card, record, feed->sink, feed->data);
 	track_add(track, record);
 }
 

@@ -19,7 +19,8 @@ struct feed {
 	bool failed;
 	/* By their numbers: cards that we have fed and then could not read. */
 	bool interrupted[CARDS_MAX];
-	/* The cards are read only so that windows' frames can join their commits. */
+	/* The cards are read only so that windows' frames can join their commits, and for probes.
+	 */
 	bool windows_only;
 	struct flips flips;
 };

@@ -152,6 +152,21 @@ bool event_from_record(struct event *event, const struct presentstat_card_info *
 	return true;
 }
 
+void event_from_probe(struct event *event, uint32_t card, const struct presentstat_probe *probe)
+{
+	struct probe *to = &event->probe;
+
+	event_init(event, EVENT_PROBE);
+	event->subject.card = card;
+	event->time_ns = probe->to_ns;
+	to->from_ns = probe->from_ns;
+	text_copy(to->connector, sizeof(to->connector), probe->connector);
+	take_process(&to->process, probe->pid ? PRESENTSTAT_VALID_PROCESS : 0, probe->pid,
+		     probe->comm);
+	to->held_up = !!(probe->flags & PRESENTSTAT_PROBE_HELD_UP);
+	to->by_submitter = !!(probe->flags & PRESENTSTAT_PROBE_BY_SUBMITTER);
+}
+
 void event_from_crtc(struct event *event, const struct presentstat_card_info *card,
 		     const struct presentstat_crtc_info *crtc, uint32_t epoch)
 {

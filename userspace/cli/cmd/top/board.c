@@ -18,6 +18,7 @@ static struct monitor *find_monitor(struct board *board, const struct subject_id
 	board->monitors =
 		array_grow(board->monitors, board->count, &board->capacity, sizeof(struct monitor));
 	monitor_init(&board->monitors[board->count], id, &board->card);
+	board->monitors[board->count].probes = &board->probes;
 	return &board->monitors[board->count++];
 }
 
@@ -67,6 +68,8 @@ const char *board_add(void *data, const struct event *event)
 		add_unmeasured(board, &event->unmeasured, event->time_ns);
 	else if (event->kind == EVENT_CARD)
 		memcpy(&board->card, event, event_types[EVENT_CARD].size);
+	else if (event->kind == EVENT_PROBE)
+		recent_probes_add(&board->probes, event);
 	else if (event->kind == EVENT_CARD_REMOVED)
 		remove_monitors(board, &event->subject);
 	else if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_CLOSED)
@@ -79,6 +82,7 @@ const char *board_add(void *data, const struct event *event)
 void board_reset(struct board *board)
 {
 	board->lacks = (struct lacks){};
+	recent_probes_clear(&board->probes);
 	for (size_t i = 0; i < board->count; i++)
 		monitor_reset(&board->monitors[i]);
 }
@@ -305,4 +309,5 @@ void board_free(struct board *board)
 	for (size_t i = 0; i < board->count; i++)
 		monitor_free(&board->monitors[i]);
 	free(board->monitors);
+	recent_probes_clear(&board->probes);
 }

@@ -14,6 +14,7 @@ struct board {
 	struct header header;
 	/* The latest; a card's subjects all come just after it. */
 	struct event card;
+	struct recent_probes probes;
 	struct lacks lacks;
 	/* Since when each has been shown as it is, or 0. */
 	int64_t lack_shown_ns[UNMEASURED_REASON_COUNT];

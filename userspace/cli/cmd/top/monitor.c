@@ -88,6 +88,43 @@ static int64_t trim(struct monitor *monitor)
 	return before_ns;
 }
 
+void recent_probes_add(struct recent_probes *probes, const struct event *event)
+{
+	size_t size = event_types[EVENT_PROBE].size, place;
+
+	if (probes->count == MOST_PROBES) {
+		free(probes->events[0]);
+		memmove(probes->events, probes->events + 1, --probes->count * sizeof(void *));
+	}
+	for (place = probes->count++; place && probes->events[place - 1]->time_ns > event->time_ns;
+	     place--)
+		probes->events[place] = probes->events[place - 1];
+	probes->events[place] = memcpy(must(malloc(size)), event, size);
+}
+
+void recent_probes_clear(struct recent_probes *probes)
+{
+	while (probes->count)
+		free(probes->events[--probes->count]);
+}
+
+/* Replays, from @next on, the probes that had ended before @frame did. Returns the next again. */
+static size_t replay_probes(const struct monitor *monitor, struct analysis *analysis, size_t next,
+			    const struct event *frame)
+{
+	int64_t until_ns = MAX(frame->present.display_ns, frame->present.submit_ns);
+
+	for (; next < monitor->probes->count; next++) {
+		const struct event *probe = monitor->probes->events[next];
+
+		if (probe->time_ns > until_ns)
+			break;
+		if (monitor->id.kind == SUBJECT_WINDOW || monitor->id.card == probe->subject.card)
+			analysis_add(analysis, probe);
+	}
+	return next;
+}
+
 static void replay(struct monitor *monitor, struct analysis *analysis, const struct header *header,
 		   int64_t now_ns)
 {
@@ -104,8 +141,12 @@ static void replay(struct monitor *monitor, struct analysis *analysis, const str
 	event_init(&event, EVENT_HISTORY);
 	event.subject = monitor->id;
 	analysis_add(analysis, &event);
-	for (size_t i = 0; i < monitor->count; i++)
+	for (size_t i = 0, next_probe = 0; i < monitor->count; i++) {
+		if (monitor->probes && event_has_present(monitor->events[i]))
+			next_probe =
+				replay_probes(monitor, analysis, next_probe, monitor->events[i]);
 		analysis_add(analysis, monitor->events[i]);
+	}
 	event_init(&event, EVENT_END);
 	event.time_ns = now_ns;
 	analysis_add(analysis, &event);

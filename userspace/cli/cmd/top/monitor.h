@@ -13,8 +13,18 @@
 /* The recent past ends at the latest frame, so that a freeze does not push its own cause out. */
 #define MONITOR_RECENT_NS (10 * NS_PER_S)
 
+#define MOST_PROBES 64
+
+/* The latest connector probes of all cards, in order of their ends. Zeroed, it has none. */
+struct recent_probes {
+	struct event *events[MOST_PROBES];
+	size_t count;
+};
+
 struct monitor {
 	struct subject_id id;
+	/* Shared, because a window can be met after the probe that delayed it. It may be NULL. */
+	const struct recent_probes *probes;
 	/* Its card, and the latest epoch or window event that has left the recent past. Their
 	 * subject kind is 0 if there is none. */
 	struct event card, epoch;
@@ -50,5 +60,8 @@ void monitor_judge(struct monitor *monitor, const struct header *header, double 
 		   int64_t now_ns, struct judgement *judgement);
 /* The frames of a window's recent past that could not be read in time. */
 int64_t monitor_lost_frames(const struct monitor *monitor);
+
+void recent_probes_add(struct recent_probes *probes, const struct event *event);
+void recent_probes_clear(struct recent_probes *probes);
 
 #endif
