@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One platform device, "fakegpu", which can be unbound and bound again with other parameters. */
+#include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/platform_device.h>
 
@@ -31,9 +32,26 @@ static bool cancel_suspend;
 module_param(cancel_suspend, bool, 0600);
 MODULE_PARM_DESC(cancel_suspend, "Suspend, resume and fail, so that older devices never suspend");
 
+static unsigned int detect_ms;
+module_param(detect_ms, uint, 0600);
+MODULE_PARM_DESC(detect_ms, "How long a probe of a connector takes");
+
 static bool fake_is_atomic(struct drm_device *drm)
 {
 	return fake_habit(drm)->commit < FAKE_COMMIT_LEGACY;
+}
+
+static enum drm_connector_status fake_detect(struct drm_connector *connector, bool force)
+{
+	struct fake_device *fake = container_of(connector->dev, struct fake_device, drm);
+	unsigned int ms = READ_ONCE(detect_ms);
+
+	WRITE_ONCE(fake->detect_to_ns, 0);
+	WRITE_ONCE(fake->detect_from_ns, ktime_get_ns());
+	if (ms)
+		usleep_range(ms * USEC_PER_MSEC, ms * USEC_PER_MSEC + 100);
+	WRITE_ONCE(fake->detect_to_ns, ktime_get_ns());
+	return connector_status_connected;
 }
 
 static int fake_get_modes(struct drm_connector *connector)
@@ -54,6 +72,7 @@ static const struct drm_connector_helper_funcs fake_connector_helpers = {
 };
 
 static const struct drm_connector_funcs fake_atomic_connector_funcs = {
+	.detect = fake_detect,
 	.fill_modes = drm_helper_probe_single_connector_modes,
 	.destroy = drm_connector_cleanup,
 	.reset = drm_atomic_helper_connector_reset,
@@ -62,6 +81,7 @@ static const struct drm_connector_funcs fake_atomic_connector_funcs = {
 };
 
 static const struct drm_connector_funcs fake_legacy_connector_funcs = {
+	.detect = fake_detect,
 	.fill_modes = drm_helper_probe_single_connector_modes,
 	.destroy = drm_connector_cleanup,
 	.dpms = drm_helper_connector_dpms,
@@ -250,8 +270,35 @@ static ssize_t self_refresh_show(struct device *dev, struct device_attribute *at
 }
 static DEVICE_ATTR_RO(self_refresh);
 
+/* When the latest probe began and ended. The end is 0 while it goes on. */
+static ssize_t detect_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct drm_device *drm = dev_get_drvdata(dev);
+	struct fake_device *fake = container_of(drm, struct fake_device, drm);
+
+	return sysfs_emit(buf, "%lld %lld\n", READ_ONCE(fake->detect_from_ns),
+			  READ_ONCE(fake->detect_to_ns));
+}
+static DEVICE_ATTR_RO(detect);
+
+/* Any write has DRM's poll worker probe the first connector now, and returns when it has. */
+static ssize_t poll_store(struct device *dev, struct device_attribute *attr, const char *buf,
+			  size_t size)
+{
+	struct drm_device *drm = dev_get_drvdata(dev);
+	struct fake_pipe *pipe = container_of(drm, struct fake_device, drm)->pipes;
+
+	pipe->connector.polled = DRM_CONNECTOR_POLL_CONNECT | DRM_CONNECTOR_POLL_DISCONNECT;
+	drm_kms_helper_poll_init(drm);
+	flush_delayed_work(&drm->mode_config.output_poll_work);
+	drm_kms_helper_poll_fini(drm);
+	return size;
+}
+static DEVICE_ATTR_WO(poll);
+
 static struct attribute *fake_attrs[] = {
-	&dev_attr_vblank_irqs.attr, &dev_attr_latch.attr, &dev_attr_self_refresh.attr, NULL
+	&dev_attr_vblank_irqs.attr, &dev_attr_latch.attr, &dev_attr_self_refresh.attr,
+	&dev_attr_detect.attr, &dev_attr_poll.attr, NULL
 };
 ATTRIBUTE_GROUPS(fake);
 

@@ -115,6 +115,8 @@ struct fake_pipe {
 struct fake_device {
 	struct drm_device drm;
 	const struct fake_habit *habit;
+	s64 detect_from_ns;
+	s64 detect_to_ns;
 	struct fake_pipe pipes[FAKE_MAX_CRTCS];
 };
 
