@@ -19,8 +19,7 @@ struct feed {
 	bool failed;
 	/* By their numbers: cards that we have fed and then could not read. */
 	bool interrupted[CARDS_MAX];
-	/* The cards are read only so that windows' frames can join their commits, and for probes.
-	 */
+	/* The cards are read only for their probes, and for commits that windows' frames join. */
 	bool windows_only;
 	struct flips flips;
 };

@@ -5,9 +5,13 @@
 #include "cli/cmd/top/board.h"
 #include "cli/event/keys.h"
 #include "cli/util/buffer.h"
+#include "cli/util/duration.h"
 #include "cli/view/glance.h"
 #include "cli/view/json.h"
 #include "cli/view/lack.h"
+
+/* Well over the 10 s at which DRM polls, so that a probe that recurs stays on the screen. */
+#define PROBE_SHOWN_NS (60 * NS_PER_S)
 
 static struct monitor *find_monitor(struct board *board, const struct subject_id *id)
 {
@@ -128,6 +132,25 @@ static void draw_lacks(struct board *board, struct page *page, int64_t now_ns)
 	}
 }
 
+static void draw_last_probe(const struct board *board, struct page *page, int64_t now_ns)
+{
+	const struct event *event = recent_probes_last(&board->probes);
+	const struct timeline timeline = { .header = board->header };
+	const struct probe *probe;
+
+	if (!event || now_ns - event->time_ns > PROBE_SHOWN_NS)
+		return;
+	probe = &event->probe;
+	/* Of a stranger's probe, the module gives only the part that was waited for. */
+	page_add(page, TONE_PLAIN, "At %s, %s probed %s for %s%s, %s.",
+		 clock_format(timeline_unix_ns(&timeline, event->time_ns), 0).text,
+		 probe->process.pid ? process_title(&probe->process).text : "the kernel",
+		 probe->connector, probe->process.pid ? "" : "at least ",
+		 duration_format(event->time_ns - probe->from_ns).text,
+		 probe->held_up > 0 ? "and held up a commit" : "before its own commit");
+	page_fold(page, 0);
+}
+
 /* Returns how many it added. */
 static size_t list_panels(const struct board *board, struct panel **panels, enum subject_kind kind,
 			  bool active)
@@ -168,6 +191,7 @@ bool board_draw(struct board *board, struct page *page, int64_t now_ns)
 	struct judgement judgement;
 
 	draw_lacks(board, page, now_ns);
+	draw_last_probe(board, page, now_ns);
 	if (!board->count) {
 		page_add(
 			page, TONE_WARNING,

@@ -102,6 +102,11 @@ void recent_probes_add(struct recent_probes *probes, const struct event *event)
 	probes->events[place] = memcpy(must(malloc(size)), event, size);
 }
 
+const struct event *recent_probes_last(const struct recent_probes *probes)
+{
+	return probes->count ? probes->events[probes->count - 1] : NULL;
+}
+
 void recent_probes_clear(struct recent_probes *probes)
 {
 	while (probes->count)

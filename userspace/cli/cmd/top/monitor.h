@@ -62,6 +62,8 @@ void monitor_judge(struct monitor *monitor, const struct header *header, double 
 int64_t monitor_lost_frames(const struct monitor *monitor);
 
 void recent_probes_add(struct recent_probes *probes, const struct event *event);
+/* Returns NULL if there is none. */
+const struct event *recent_probes_last(const struct recent_probes *probes);
 void recent_probes_clear(struct recent_probes *probes);
 
 #endif

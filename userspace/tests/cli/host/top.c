@@ -176,6 +176,40 @@ static void a_name_stays_text(UNUSED void **state)
 	assert_shows(0, "%n\ufffd[2J\ufffdz (91)");
 }
 
+static void add_probe(int64_t ago_ms, struct process process, bool held_up)
+{
+	struct event event;
+
+	event_init(&event, EVENT_PROBE);
+	event.time_ns = scene.now_ns - ago_ms * NS_PER_MS;
+	event.probe =
+		(struct probe){ event.time_ns - 90 * NS_PER_MS, "DP-1", process, held_up, !held_up };
+	board_add(&board, &event);
+}
+
+static void the_last_probe_shows_for_a_minute(UNUSED void **state)
+{
+	start(0);
+	scene_play(180, "1");
+	add_probe(0, (struct process){ .pid = 7, .comm = "kworker/0:1" }, true);
+	/* Another CRTC's history is read later, and can bring any number of older ones. */
+	for (int i = 0; i < 2 * MOST_PROBES; i++)
+		add_probe(100, (struct process){}, true);
+	assert_shows(59 * NS_PER_S,
+		     "At 00:00:02, kworker/0:1 (7) probed DP-1 for 90 ms, and held up a commit.\n");
+	assert_int_equal(board.count, 1);
+	assert_null(strstr(draw(300, 61 * NS_PER_S), "At 00:"));
+
+	scene_play(10, "1");
+	add_probe(0, (struct process){ .pid = 91, .comm = "Xorg" }, false);
+	assert_shows(0, "Xorg (91) probed DP-1 for 90 ms, before its own commit.");
+	scene_play(10, "1");
+	add_probe(0, (struct process){}, true);
+	assert_shows(0, "the kernel probed DP-1 for at least 90 ms, and held up a commit.");
+	board_reset(&board);
+	assert_null(strstr(draw(300, 0), "At 00:"));
+}
+
 /* A scene has only one window, so its events are given the number of the latest opened. */
 static int64_t window_number;
 
@@ -372,6 +406,7 @@ int main(void)
 		cmocka_unit_test(any_width_keeps_the_newest_column_and_folds_the_words),
 		cmocka_unit_test(memory_is_bounded_at_any_rate),
 		cmocka_unit_test(a_name_stays_text),
+		cmocka_unit_test(the_last_probe_shows_for_a_minute),
 		cmocka_unit_test(the_line_follows_a_display),
 		cmocka_unit_test(the_line_is_about_the_window_that_is_played),
 		cmocka_unit_test(the_line_states_only_what_was_seen),
