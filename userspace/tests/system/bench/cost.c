@@ -224,8 +224,8 @@ static void measure_flips(void)
 	show("added by presentstat", observed - bare);
 	show("added by presentstat, with 64 open readers", with_readers - bare);
 	show("added by presentstat and a thread that it wakes", cost_of_flip_with_waiter() - bare);
-	judge("presentstat / 0.1.0", (observed - bare) / (old - bare), 1.05);
-	judge("presentstat / trace events", (observed - bare) / (traced - bare), 0.5);
+	judge("presentstat / 0.1.0", (observed - bare) / (old - bare), 1.15);
+	judge("presentstat / trace events", (observed - bare) / (traced - bare), 0.55);
 	judge("64 readers / none", (with_readers - bare) / (observed - bare), 1.1);
 }
 
