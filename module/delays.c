@@ -4,7 +4,8 @@
 
 #include "delays.h"
 
-#define ps_for_each_slot(slot, array) for (slot = (array); slot < (array) + ARRAY_SIZE(array); slot++)
+#define ps_for_each_slot(slot, array) \
+	for (slot = (array); slot < (array) + ARRAY_SIZE(array); slot++)
 
 static void ps_delays_forget_locker(struct ps_delays *delays, pid_t tid)
 {
@@ -22,7 +23,8 @@ static void ps_delays_forget_locker(struct ps_delays *delays, pid_t tid)
 void ps_delays_probe_begins(struct ps_delays *delays, pid_t tid, const struct ps_probe *probe)
 {
 	/* The functions that begin a probe call each other. */
-	if (delays->prober == tid && delays->running.facts.connector_id == probe->facts.connector_id)
+	if (delays->prober == tid &&
+	    delays->running.facts.connector_id == probe->facts.connector_id)
 		return;
 	ps_delays_forget_locker(delays, tid);
 	delays->prober = tid;
@@ -115,7 +117,7 @@ void ps_delays_locking_ends(struct ps_delays *delays, pid_t tid, bool has_lock, 
 	}
 	if (has_lock) {
 		ps_delays_has_lock(delays, tid);
-		/* Until now the prober has only waited, and whoever is behind it waited for this. */
+		/* So far the prober has only waited for this thread, as have those behind it. */
 		delays->running.facts.from_ns = now_ns;
 	}
 	ps_delays_forget_locker(delays, tid);
@@ -157,7 +159,8 @@ static s64 ps_delay_ns(const struct ps_delay *delay)
 	return facts->held_ns ?: facts->to_ns - facts->from_ns;
 }
 
-static struct ps_delay *ps_delays_longest(struct ps_delays *delays, pid_t tid, s64 born_ns, u32 crtc)
+static struct ps_delay *ps_delays_longest(struct ps_delays *delays, pid_t tid, s64 born_ns,
+					  u32 crtc)
 {
 	struct ps_delay *delay, *longest = NULL;
 

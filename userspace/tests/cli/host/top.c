@@ -182,8 +182,8 @@ static void add_probe(int64_t ago_ms, struct process process, bool held_up)
 
 	event_init(&event, EVENT_PROBE);
 	event.time_ns = scene.now_ns - ago_ms * NS_PER_MS;
-	event.probe =
-		(struct probe){ event.time_ns - 90 * NS_PER_MS, "DP-1", process, held_up, !held_up };
+	event.probe = (struct probe){ event.time_ns - 90 * NS_PER_MS, "DP-1", process, held_up,
+				      !held_up };
 	board_add(&board, &event);
 }
 

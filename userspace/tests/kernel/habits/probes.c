@@ -314,8 +314,10 @@ static void prober_outside_the_readers_pid_namespace_has_no_name(void **state)
 	/* In a thread, which cannot fork again once the namespace has ended. */
 	assert_ok(pthread_create(&thread, NULL, read_in_new_pid_namespace, &rig->node));
 	assert_ok(pthread_join(thread, (void **)&record));
-	if (!record)
+	if (!record) {
 		skip_because("this kernel has no pid namespaces");
+		return;
+	}
 	assert_is_the_probers(&record->probed.probes[0]);
 	assert_int_equal(record->probed.probes[0].pid, 0);
 	assert_string_equal(record->probed.probes[0].comm, "");
