@@ -150,8 +150,8 @@ static struct ps_hook ps_hooks[] = {
 };
 
 /*
- * DRM's polling and hotplug code has drm_helper_probe_detect() inlined, and calls
- * this static function. Where that is inlined or renamed too, their probes go unseen.
+ * GCC inlines drm_helper_probe_detect() into DRM's polling and hotplug code, which then
+ * calls this static function. If that is inlined or renamed too, their probes go unseen.
  */
 static struct ps_hook ps_poll_hook = PS_HOOK_AT("drm_helper_probe_detect_ctx", NULL, ps_on_probe);
 static bool ps_poll_hooked;

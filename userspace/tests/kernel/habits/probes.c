@@ -171,9 +171,6 @@ static void poll_worker_holds_one_up_too(void **state)
 	struct rig *rig = *state;
 	struct presentstat_probe probe;
 
-	if (!guest_run("sh", "-c",
-		       "! grep -q ' drm_helper_probe_detect_ctx\\($\\|\t\\)' /proc/kallsyms"))
-		skip_because("this kernel's compiler has inlined or renamed the worker's probe");
 	start_prober(HABIT_POLL, ROOT);
 	flip_with_connector(rig, ROOT);
 	finish_probe();
