@@ -5,9 +5,13 @@
 #include "cli/cmd/top/board.h"
 #include "cli/event/keys.h"
 #include "cli/util/buffer.h"
+#include "cli/util/duration.h"
 #include "cli/view/glance.h"
 #include "cli/view/json.h"
 #include "cli/view/lack.h"
+
+/* Well over the 10 s at which DRM polls, so that a probe that recurs stays on the screen. */
+#define PROBE_SHOWN_NS (60 * NS_PER_S)
 
 static struct monitor *find_monitor(struct board *board, const struct subject_id *id)
 {
@@ -18,6 +22,7 @@ static struct monitor *find_monitor(struct board *board, const struct subject_id
 	board->monitors =
 		array_grow(board->monitors, board->count, &board->capacity, sizeof(struct monitor));
 	monitor_init(&board->monitors[board->count], id, &board->card);
+	board->monitors[board->count].probes = &board->probes;
 	return &board->monitors[board->count++];
 }
 
@@ -67,6 +72,8 @@ const char *board_add(void *data, const struct event *event)
 		add_unmeasured(board, &event->unmeasured, event->time_ns);
 	else if (event->kind == EVENT_CARD)
 		memcpy(&board->card, event, event_types[EVENT_CARD].size);
+	else if (event->kind == EVENT_PROBE)
+		recent_probes_add(&board->probes, event);
 	else if (event->kind == EVENT_CARD_REMOVED)
 		remove_monitors(board, &event->subject);
 	else if (event->kind == EVENT_WINDOW_STATE && event->state.state == WINDOW_CLOSED)
@@ -79,6 +86,7 @@ const char *board_add(void *data, const struct event *event)
 void board_reset(struct board *board)
 {
 	board->lacks = (struct lacks){};
+	recent_probes_clear(&board->probes);
 	for (size_t i = 0; i < board->count; i++)
 		monitor_reset(&board->monitors[i]);
 }
@@ -124,6 +132,25 @@ static void draw_lacks(struct board *board, struct page *page, int64_t now_ns)
 	}
 }
 
+static void draw_last_probe(const struct board *board, struct page *page, int64_t now_ns)
+{
+	const struct event *event = recent_probes_last(&board->probes);
+	const struct timeline timeline = { .header = board->header };
+	const struct probe *probe;
+
+	if (!event || now_ns - event->time_ns > PROBE_SHOWN_NS)
+		return;
+	probe = &event->probe;
+	/* Of a stranger's probe, the module gives only the part that was waited for. */
+	page_add(page, TONE_PLAIN, "At %s, %s probed %s for %s%s, %s.",
+		 clock_format(timeline_unix_ns(&timeline, event->time_ns), 0).text,
+		 probe->process.pid ? process_title(&probe->process).text : "the kernel",
+		 probe->connector, probe->process.pid ? "" : "at least ",
+		 duration_format(event->time_ns - probe->from_ns).text,
+		 probe->held_up > 0 ? "and held up a commit" : "before its own commit");
+	page_fold(page, 0);
+}
+
 /* Returns how many it added. */
 static size_t list_panels(const struct board *board, struct panel **panels, enum subject_kind kind,
 			  bool active)
@@ -164,6 +191,7 @@ bool board_draw(struct board *board, struct page *page, int64_t now_ns)
 	struct judgement judgement;
 
 	draw_lacks(board, page, now_ns);
+	draw_last_probe(board, page, now_ns);
 	if (!board->count) {
 		page_add(
 			page, TONE_WARNING,
@@ -305,4 +333,5 @@ void board_free(struct board *board)
 	for (size_t i = 0; i < board->count; i++)
 		monitor_free(&board->monitors[i]);
 	free(board->monitors);
+	recent_probes_clear(&board->probes);
 }
