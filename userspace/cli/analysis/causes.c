@@ -11,10 +11,14 @@
 
 struct cause_row cause_of_frame(const struct frame *frame, int64_t lost_ns)
 {
+	const struct finding *own = &frame->findings[PARTY_PROGRAM];
 	enum link link = main_link(frame->missed);
 
 	if (link == LINK_COUNT && frame->time.kind == TIME_PAUSED)
 		link = link_of_pause(frame);
+	/* An even rate is nobody's fault if it was chosen, as a limiter's is. */
+	if (frame->drifted && own->cause && own->cause != CAUSE_SLEEP)
+		link = LINK_APP;
 	return (struct cause_row){ .finding = finding_of_link(frame, link),
 				   .link = link,
 				   .lost_ns = (double)lost_ns };

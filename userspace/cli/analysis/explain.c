@@ -179,6 +179,8 @@ static void find_probe(struct store *store, struct frame *frame, int64_t card)
 				   NULL,
 		.length_ns = (float)(longest->to_ns - longest->probe.from_ns),
 		.cause = CAUSE_PROBE,
+		/* Of another user's, only the part that was waited for is told. */
+		.flags = longest->probe.process.pid ? FINDING_WHOLE_LENGTH : 0,
 	};
 }
 
@@ -215,6 +217,9 @@ static struct finding finding_of_cpu_link(const struct frame *frame)
 {
 	const struct finding *own = &frame->findings[PARTY_PROGRAM];
 	const struct finding *other = &frame->findings[PARTY_COMPOSITOR];
+	const struct present *present = &frame->present;
+	int64_t waited_ns = MAX(MAX(present->waited_ns, present->worker_waited_ns),
+				MAX(present->route.prior_worker_waited_ns, frame->relay_waited_ns));
 
 	if (own->cause == CAUSE_QUOTA || other->cause == CAUSE_QUOTA)
 		return own->cause == CAUSE_QUOTA ? *own : *other;
@@ -222,7 +227,8 @@ static struct finding finding_of_cpu_link(const struct frame *frame)
 		return *own;
 	if (other->cause == CAUSE_CPU && other->doubt <= DOUBT_NAME)
 		return *other;
-	if (own->flags & FINDING_MAY_BE_QUOTA)
+	/* A brief wait may tip a frame over that was on the edge for other reasons. */
+	if ((own->flags & FINDING_MAY_BE_QUOTA) || waited_ns < HITCH_LEAST_NS)
 		return (struct finding){};
 	return (struct finding){ .cause = CAUSE_CPU, .flags = FINDING_OF_LINK };
 }

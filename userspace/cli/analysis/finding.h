@@ -32,7 +32,9 @@ enum finding_flag {
 	/* It rests on the module's times alone, which the link's own words tell. */
 	FINDING_OF_LINK = 1 << 3,
 	/* A quota has run out lately, and that looks like a wait for a CPU. */
-	FINDING_MAY_BE_QUOTA = 1 << 4
+	FINDING_MAY_BE_QUOTA = 1 << 4,
+	/* Otherwise its length is only the part that was seen. */
+	FINDING_WHOLE_LENGTH = 1 << 5
 };
 
 /* Zeroed, it says nothing. */

@@ -84,11 +84,24 @@ static bool keeps_to_delay(const struct inquiry *inquiry, const struct thread_ev
 		       2 * ran_before_ns / before_ns * after_ns + next_delay_ns(inquiry) + STRAY_NS;
 }
 
+/* A thread that reads all the time is found waiting for the disk at any moment. */
+static bool reads_on(const struct inquiry *inquiry, const struct thread_evidence *thread)
+{
+	double in_delay = gain(thread->slices, MOMENT_DUE, MOMENT_CAME);
+	double after = gain(thread->slices, MOMENT_CAME, MOMENT_AFTER);
+
+	return thread->last_state[0] == 'D' ||
+	       (share_of(inquiry, thread, DOING_DISK) > 0 && in_delay >= STRAY_SLICES &&
+		after > STRAY_SLICES &&
+		2 * after / span_ns(inquiry, MOMENT_CAME, MOMENT_AFTER) >
+			in_delay / span_ns(inquiry, MOMENT_DUE, MOMENT_CAME));
+}
+
 static enum role role_of(const struct inquiry *inquiry, const struct thread_evidence *thread)
 {
 	if (thread == leader_of(inquiry, thread->pid))
 		return ROLE_LEADER;
-	if (never_rests(inquiry, thread) || thread->last_state[0] == 'D')
+	if (never_rests(inquiry, thread) || reads_on(inquiry, thread))
 		return ROLE_BYSTANDER;
 	if (is_paced(inquiry, thread))
 		return inquiry->head->is_slow || keeps_to_delay(inquiry, thread) ? ROLE_PACED :
@@ -131,6 +144,11 @@ static enum cause kind_of_disk_wait(const struct thread_evidence *thread)
 		       CAUSE_DISK;
 }
 
+static bool has_ended(const struct thread_evidence *thread)
+{
+	return thread->last_state[0] == 'X';
+}
+
 /* Returns for how long it was seen to run, if that alone would have made the frame late; or 0. */
 static double busy_ns(const struct inquiry *inquiry, const struct thread_evidence *thread,
 		      enum role role)
@@ -140,6 +158,10 @@ static double busy_ns(const struct inquiry *inquiry, const struct thread_evidenc
 	double ran_ns = gain(thread->ran_ns, from, MOMENT_CAME);
 	double whole_ns = role == ROLE_HELPER ? inquiry->lost_ns : inquiry->seen_ns;
 
+	/* The counters of one that has ended stop at its last look. */
+	if (has_ended(thread) && share_of(inquiry, thread, DOING_RUN) > 0.5)
+		whole_ns = fmin(whole_ns, (double)(inquiry->head->looks_ns[inquiry->looks - 1] -
+						   inquiry->head->times_ns[MOMENT_DUE]));
 	if (wanted_ns(thread, from, MOMENT_CAME) <= BUSY_SHARE * whole_ns ||
 	    share_of(inquiry, thread, DOING_RUN) <= (role == ROLE_HELPER ? 0 : 0.5) ||
 	    pool_ran_ns(inquiry, thread, from) <= fmin(gain(thread->waited_ns, from, MOMENT_CAME),
@@ -192,10 +214,22 @@ static bool are_one_pool(const struct thread_evidence *a, const struct thread_ev
 	return a->pid == b->pid && !is_main(a) && !is_main(b) && have_same_stem(a->name, b->name);
 }
 
+/*
+ * A main thread that is blocked waits for no other, though one that runs may be spinning for
+ * another's work. Main threads come first in the evidence.
+ */
+static bool is_no_rival(const struct finding *first, enum cause of_paced_thread)
+{
+	return first->cause && !first->doubt &&
+	       (first->cause != CAUSE_BUSY || of_paced_thread == CAUSE_SLEEP);
+}
+
 static void add_suspect(struct suspects *all, const struct thread_evidence *thread, enum role role,
 			struct finding finding)
 {
 	if (all->thread) {
+		if (role == ROLE_PACED && is_no_rival(&all->finding, finding.cause))
+			return;
 		all->is_contested |=
 			!are_one_pool(all->thread, thread) || finding.cause != all->finding.cause;
 		all->finding.flags |= strcmp(all->thread->name, thread->name) ? FINDING_OF_POOL : 0;
@@ -205,6 +239,8 @@ static void add_suspect(struct suspects *all, const struct thread_evidence *thre
 	all->thread = thread;
 	all->finding = finding;
 	all->finding.flags = is_main(thread) ? FINDING_OF_MAIN_THREAD : 0;
+	/* A delay has begun before it is noticed, and only in a helper can that part be told. */
+	all->finding.flags |= role == ROLE_HELPER && !has_ended(thread) ? FINDING_WHOLE_LENGTH : 0;
 	all->finding.doubt = role == ROLE_HELPER		    ? DOUBT_HELPER :
 			     role == ROLE_LEADER && is_main(thread) ? DOUBT_NONE :
 								      DOUBT_PACED;
@@ -384,7 +420,17 @@ struct finding rules_find(const struct inquiry *inquiry, bool of_program, struct
 	return finding_of(inquiry, all.thread, all.finding, store);
 }
 
-/* @needed_ns is what each frame must be kept for, to take as many refreshes as these do. */
+/* For how long each frame must be kept, for them to come no sooner than every @each_ns. */
+static double needed_for_pace_ns(double each_ns, double period_ns)
+{
+	double refreshes = round(each_ns / period_ns);
+
+	/* A program that waits for the display loses a whole refresh by being a little late. */
+	if (refreshes >= 2 && fabs(each_ns - refreshes * period_ns) < ALIKE * period_ns)
+		return (refreshes - 1 - ALIKE) * period_ns;
+	return (1 - 2 * ALIKE) * each_ns;
+}
+
 static enum cause steady_cause_in(const struct inquiry *inquiry,
 				  const struct thread_evidence *thread, double needed_ns)
 {
@@ -418,8 +464,7 @@ struct finding rules_find_steady(const struct inquiry *inquiry, bool of_program,
 
 	if (frames < 1 || !inquiry->was_punctual || inquiry->head->lacks_threads || !main_thread)
 		return all.finding;
-	needed_ns = fmax(inquiry->seen_ns / frames - (1 + ALIKE) * (double)period_ns,
-			 BUSY_SHARE * (double)period_ns);
+	needed_ns = needed_for_pace_ns(inquiry->seen_ns / frames, (double)period_ns);
 	if (throttled_ns >= needed_ns * frames / 2)
 		return finding_of(inquiry, main_thread, (struct finding){ .cause = CAUSE_QUOTA },
 				  store);

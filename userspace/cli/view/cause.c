@@ -61,8 +61,7 @@ static void say_subject(struct sentence *out, const struct finding *finding, con
 
 static struct sentence words_of(const struct finding *finding, const char *process, bool is_worst)
 {
-	/* The start of a delay is over before it is noticed, and only a helper's is known. */
-	bool is_least = finding->cause != CAUSE_PROBE && finding->doubt != DOUBT_HELPER;
+	bool is_least = !(finding->flags & FINDING_WHOLE_LENGTH);
 	struct sentence out = {};
 
 	process = finding->process ?: process;

@@ -74,6 +74,7 @@ has_probe_before() {
 		"$programs/tests/fixtures/tools/flip" --card fakegpu --frames 60
 	holds plain.jsonl '(map(select(.type == "present" and .submit_ns > $from and .display_ns < $to))
 		| length) >= 3 and all(.type != "probe" or .held_up == false and .by_submitter == false)'
+	presentstat report --json plain.jsonl | jq -en 'input.crtcs[0] | .frames >= 60 and .causes == []'
 }
 
 @test "under sway the same probe holds up a commit, and run, its kept recording and record say so" {
@@ -88,6 +89,12 @@ has_probe_before() {
 	has_probe_before run.jsonl window_frame
 	presentstat record --card "${DESKTOP_CARD#card}" --since 1000h -o history.jsonl
 	has_probe_before history.jsonl present
+	presentstat report run.jsonl
+	presentstat report --json run.jsonl | jq -en 'input | [.windows[0], .crtcs[0]]
+		| map(.causes[0] | [.cause, .link, .hitches, (.who | test("^Virtual-"))])
+			== [["probe", "compositor", 1, true], ["probe", "submit", 1, true]]
+		and all(.verdict | test("^Uneven: the kernel probed Virtual-. for 9. ms, and held up sway[.]"))'
+	presentstat report --json history.jsonl | jq -en 'input.crtcs[0].causes | any(.cause == "probe")'
 
 	probe_beside "${as_desktop_user[@]}" presentstat run -- window -w -n 120
 	await zstd -qdfo kept.jsonl "$XDG_STATE_HOME/presentstat/run-1.jsonl.zst"
