@@ -64,6 +64,7 @@ command_sources = files(
   'event/steps.c',
   'export/csv.c',
   'export/export.c',
+  'export/hitch-trace.c',
   'export/html.c',
   'export/mangohud.c',
   'export/part.c',
@@ -113,10 +114,13 @@ command_sources = files(
   'util/put.c',
   'util/text.c',
   'view/cause.c',
+  'view/chain.c',
   'view/compare.c',
+  'view/detail.c',
   'view/figures.c',
   'view/glance.c',
   'view/graph.c',
+  'view/hitch.c',
   'view/html.c',
   'view/json.c',
   'view/lack.c',
@@ -124,6 +128,7 @@ command_sources = files(
   'view/page.c',
   'view/panel.c',
   'view/plot.c',
+  'view/script.c',
   'view/seen.c',
   'view/sentence.c',
   'view/series.c',
@@ -133,6 +138,7 @@ command_sources = files(
   'view/text.c',
   'view/verdict.c',
   'view/why.c',
+  'view/zoom.c',
 )
 command_main = files('cmd/main.c')
 

@@ -4,6 +4,7 @@
 
 #include "cli/event/display.h"
 #include "cli/event/names.h"
+#include "cli/export/hitch-trace.h"
 #include "cli/export/sent-trace.h"
 #include "cli/view/verdict.h"
 
@@ -92,14 +93,14 @@ static void add_frame(void *job, struct subject *subject, const struct frame *fr
 static void add_screen_time(struct trace_track track, const struct frame *next)
 {
 	int64_t end_ns = next->present.display_ns, start_ns = end_ns - next->interval_ns;
-	bool pause = next->time.kind == TIME_PAUSED;
+	bool pause = next->time.kind == TIME_PAUSED, rest = next->time.kind == TIME_IDLE;
 
 	if (!trace_find_free(&track, 1, start_ns))
 		return;
-	trace_slice(track, pause ? "pause" : "on screen", start_ns, end_ns);
+	trace_slice(track, rest ? "rest" : pause ? "pause" : "on screen", start_ns, end_ns);
 	trace_int(track, "id", next->previous_id ?: UNKNOWN);
-	/* A pause would flatten the graph. */
-	if (next->interval_ns >= PAUSE_NS)
+	/* A pause would flatten the graph, and a rest would look like a hitch in it. */
+	if (rest || next->interval_ns >= PAUSE_NS)
 		return;
 	trace_counter(track, "Frame time", start_ns);
 	buffer_add_fixed(trace_key(track, "ms"), next->interval_ns, 6);
@@ -123,10 +124,11 @@ static void add_faults(void *job, struct subject *subject, const struct frame *f
 	};
 	struct trace_track events = trace_track(job, subject, TRACK_EVENTS);
 
-	mark(events, frame, "hitch", "ms", frame->time.lost_ns, 6);
 	mark(events, frame, "skip", "ms", frame->time.skipped_ns, 6);
 	for (enum link link = 0; frame->late_ns && link < LINK_COUNT; link++)
 		mark(events, frame, missed[link], "refreshes", frame->missed[link], 0);
+	if (frame->time.lost_ns)
+		trace_hitch(job, subject, frame);
 }
 
 static void add_judged(void *job, struct subject *subject, const struct frame *frame)
@@ -137,6 +139,7 @@ static void add_judged(void *job, struct subject *subject, const struct frame *f
 	mark(trace_track(job, subject, TRACK_EVENTS), frame, "held by the grabber", "ms",
 	     frame->held ? frame->grab_wait_ns : 0, 6);
 	add_faults(job, subject, frame);
+	trace_threads(job, subject, frame);
 }
 
 static void add_event(void *job, struct subject *subject, const struct event *event)
@@ -180,6 +183,7 @@ static void finish(struct export_job *job)
 
 		summarise(subject, &summary);
 		verdict_of(&summary, &verdict);
+		trace_causes(job, subject, &summary);
 		trace_name(trace_track(job, subject, 0), subject_title(subject).text,
 			   verdict_in_one(&verdict).text);
 	}

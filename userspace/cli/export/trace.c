@@ -56,9 +56,9 @@ static struct buffer *open_event(struct trace_track track, const char *phase, co
 	buffer_add(out, job->entries ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
 	export_count_entry(job);
 	buffer_add_bytes(out, phase, 1);
-	buffer_add(out, "\",\"name\":\"");
-	buffer_add(out, name);
-	add_member(out, "\",\"pid\":", track.process->pid);
+	buffer_add(out, "\",\"name\":");
+	add_json_text(out, name);
+	add_member(out, ",\"pid\":", track.process->pid);
 	add_member(out, ",\"tid\":", track.process->pid + 1 + track.index);
 	return out;
 }
@@ -126,27 +126,34 @@ void trace_text(struct trace_track track, const char *key, const char *text)
 		trace_int(track, key, UNKNOWN);
 }
 
+void trace_name_track(struct trace_track track, const char *name)
+{
+	open_event(track, "M", "thread_name");
+	trace_text(track, "name", name);
+}
+
 void trace_name(struct trace_track track, const char *name, const char *label)
 {
-	static const char *const names[] = {
-		[TRACK_EVENTS] = "Events", [TRACK_SCREEN] = "On screen", [TRACK_DRAWING] = "Drawing"
-	};
-	static const char *const lanes[] = { "In flight", "Pipeline", "Steps" };
+	static const char *const names[] = { [TRACK_EVENTS] = "Events",
+					     [TRACK_HITCHES] = "Hitches",
+					     [TRACK_SCREEN] = "On screen",
+					     [TRACK_DRAWING] = "Drawing" };
+	static const char *const lanes[] = { "Chain", "In flight", "Pipeline", "Steps",
+					     "Other threads" };
 	char title[32];
 
 	open_event(track, "M", "process_name");
 	trace_text(track, "name", name);
 	open_event(track, "M", "process_labels");
 	trace_text(track, "labels", label);
-	for (track.index = 0; track.index < TRACK_COUNT; track.index++) {
-		int place = track.index - TRACK_PENDING;
+	for (track.index = 0; track.index < TRACK_THREADS; track.index++) {
+		int place = track.index - TRACK_CHAIN;
 
 		if (!track.process->used[track.index])
 			continue;
 		if (place >= 0)
 			snprintf(title, sizeof(title), "%s %d", lanes[place / TRACE_LANES],
 				 place % TRACE_LANES + 1);
-		open_event(track, "M", "thread_name");
-		trace_text(track, "name", place < 0 ? names[track.index] : title);
+		trace_name_track(track, place < 0 ? names[track.index] : title);
 	}
 }

@@ -20,9 +20,11 @@ _Static_assert((AXIS_WIDTH + MOST_COLUMNS) * (sizeof("█") - 1) < PAGE_LINE_SIZ
 	       "a row of bars must fit into a line");
 
 struct column {
-	/* The longest frame time; UNKNOWN for a pause. */
+	/* The longest frame time; UNKNOWN for a pause or a rest. */
 	int64_t worst_ns;
 	char mark;
+	/* Then it is left blank. */
+	bool rest;
 };
 
 /* Newest first. */
@@ -61,10 +63,10 @@ static char mark_of(const struct point *point)
 	return point->pause ? 'p' : ' ';
 }
 
-static void add_column(struct columns *columns, int64_t worst_ns, char mark)
+static void add_column(struct columns *columns, int64_t worst_ns, char mark, bool rest)
 {
 	if (columns->count < columns->most)
-		columns->at[columns->count++] = (struct column){ worst_ns, mark };
+		columns->at[columns->count++] = (struct column){ worst_ns, mark, rest };
 }
 
 static void fill_columns(struct columns *columns, const struct series *series)
@@ -75,17 +77,18 @@ static void fill_columns(struct columns *columns, const struct series *series)
 		const struct point *point = &series->points[i];
 		struct column *column;
 
-		if (point->pause) {
+		if (point->pause || point->rest) {
 			for (int n = MIN(point->interval_ns / COLUMN_NS, PAUSE_COLUMNS); n > 0; n--)
-				add_column(columns, UNKNOWN, n == 1 ? mark_of(point) : ' ');
-			number = UNKNOWN;
+				add_column(columns, UNKNOWN, n == 1 ? mark_of(point) : ' ',
+					   point->rest);
+			number = point->interval_ns < COLUMN_NS ? number : UNKNOWN;
 			continue;
 		}
 		if (point->time_ns / COLUMN_NS != number) {
 			if (columns->count >= columns->most)
 				return;
 			number = point->time_ns / COLUMN_NS;
-			add_column(columns, 0, ' ');
+			add_column(columns, 0, ' ', false);
 		}
 		column = &columns->at[columns->count - 1];
 		if (mark_of(point) != ' ' &&
@@ -100,7 +103,8 @@ static const char *cell(const struct scale *scale, const struct column *column, 
 	static const char *const bars[] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
 	int eighths = height_in_eighths(scale, column->worst_ns) - row * EIGHTHS;
 
-	return is_known(column->worst_ns) ? bars[MAX(MIN(eighths, EIGHTHS), 0)] : "░";
+	return is_known(column->worst_ns) || column->rest ? bars[MAX(MIN(eighths, EIGHTHS), 0)] :
+							    "░";
 }
 
 static void draw_bars(struct page *page, const struct columns *columns, int64_t period_ns, int rows)

@@ -5,12 +5,20 @@
 #include "cli/util/duration.h"
 #include "cli/util/escape.h"
 #include "cli/view/compare.h"
+#include "cli/view/detail.h"
 #include "cli/view/html.h"
 #include "cli/view/lack.h"
 #include "cli/view/lists.h"
 #include "cli/view/plot.h"
+#include "cli/view/script.h"
 #include "cli/view/setting.h"
 #include "cli/view/style.h"
+#include "cli/view/zoom.h"
+
+/* The plots of a page share its runs of frames and its HITCHES_KEPT, but each has these. */
+#define PAGE_RUNS 120000
+#define LEAST_RUNS 2000
+#define LEAST_HITCHES WORST_KEPT
 
 static void add_text(struct buffer *out, const char *before, const char *text, const char *after)
 {
@@ -51,10 +59,13 @@ static void add_source(struct buffer *out, const char *letter, const struct anal
 
 static void add_head(struct buffer *out, const struct analysis *analyses, int count)
 {
-	buffer_add(out, "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'/>\n"
-			"<meta name='viewport' content='width=device-width,initial-scale=1'/>\n"
-			"<meta http-equiv='Content-Security-Policy' "
-			"content=\"default-src 'none'; style-src 'unsafe-inline'\"/>\n<title>");
+	buffer_printf(
+		out,
+		"<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'/>\n"
+		"<meta name='viewport' content='width=device-width,initial-scale=1'/>\n"
+		"<meta http-equiv='Content-Security-Policy' "
+		"content=\"default-src 'none'; style-src 'unsafe-inline'; script-src '%s'\"/>\n<title>",
+		html_script_hash);
 	for (int i = 0; i < count; i++)
 		add_text(out, "", name_of_file(&analyses[i]), " · ");
 	buffer_printf(out,
@@ -137,19 +148,54 @@ static void add_table(struct buffer *out, struct table *table)
 	table_free(table);
 }
 
-static void add_subject(struct buffer *out, struct subject *subject)
+/* The plot, one of @plots, and its hitches. Returns whether there are any. */
+static bool add_frames(struct buffer *out, const struct summary *summary, size_t plots)
+{
+	const struct subject *subject = summary->subject;
+	const struct series *series = subject->user_data;
+	bool has_hitches;
+
+	if (!series)
+		return false;
+	plots = MAX(plots, 1);
+	if (series->hitches)
+		hitches_settle(series->hitches, subject, MAX(HITCHES_KEPT / plots, LEAST_HITCHES));
+	has_hitches = series->hitches && series->hitches->count;
+	buffer_add(out, "<div class='frames'>\n");
+	plot_write(out, subject);
+	zoom_write(out, subject, MAX(PAGE_RUNS / plots, LEAST_RUNS));
+	if (has_hitches)
+		detail_write(out, summary, series->hitches);
+	buffer_add(out, "</div>\n");
+	return has_hitches;
+}
+
+static size_t count_plots(const struct analysis *analysis)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < analysis->count; i++)
+		count += analysis->subjects[i]->listed && analysis->subjects[i]->user_data;
+	return count;
+}
+
+static void add_subject(struct buffer *out, struct subject *subject, size_t plots)
 {
 	struct table table = {};
 	struct summary summary;
+	bool has_hitches;
 
 	summarise(subject, &summary);
 	buffer_add(out, "<section>\n");
 	add_verdict(out, "", &summary);
-	plot_write(out, subject);
+	has_hitches = add_frames(out, &summary, plots);
 	add_figures(out, &summary);
 	buffer_add(out, "<div class='tables'>\n");
 	for (list_fn *const *list = lists; *list; list++) {
 		(*list)(&summary, &table);
+		/* Those that open take the place of the report's few. */
+		if (has_hitches && strstr(table.title.text, "were hitches"))
+			table_free(&table);
 		add_table(out, &table);
 	}
 	buffer_add(out, "</div></section>\n");
@@ -168,7 +214,7 @@ static void add_comparison(struct buffer *out, struct analysis analyses[2])
 			if (!pair->sides[side].subject)
 				continue;
 			add_verdict(out, side ? "B: " : "A: ", &pair->sides[side]);
-			plot_write(out, pair->sides[side].subject);
+			add_frames(out, &pair->sides[side], 2 * count);
 		}
 		if (pair_is_whole(pair))
 			pair_list(pair, &table);
@@ -201,6 +247,7 @@ static void add_lacks(struct buffer *out, const char *side, const struct analysi
 
 static void add_report(struct buffer *out, struct analysis *analysis)
 {
+	size_t plots = count_plots(analysis);
 	struct table windows = {};
 
 	list_windows(analysis, &windows);
@@ -213,7 +260,7 @@ static void add_report(struct buffer *out, struct analysis *analysis)
 	add_remark(out, "verdict", about_unseen(analysis));
 	for (size_t i = 0; i < analysis->count; i++) {
 		if (analysis->subjects[i]->listed)
-			add_subject(out, analysis->subjects[i]);
+			add_subject(out, analysis->subjects[i], plots);
 	}
 	add_remark(out, "notes", about_minor_windows(analysis));
 	add_remark(out, "notes", about_machine(&analysis->timeline));
@@ -231,7 +278,8 @@ void html_page(struct buffer *out, struct analysis *analyses, int count)
 	buffer_add(
 		out,
 		"<footer>A hitch is a frame that stayed much longer than those around it, and a pause is "
-		"a quarter of a second with no frame; amid motion that is a hitch too. The lows are the rates of the slowest 1% and 0.1% of "
+		"a quarter of a second with no frame; amid motion that is a hitch too. In a rest, the program had nothing to draw. The lows are the rates of the slowest 1% and 0.1% of "
 		"frames. Latency is from when a frame was handed over to when it was shown. "
-		"Made by presentstat " PRESENTSTAT_VERSION ".</footer>\n</body>\n</html>\n");
+		"Made by presentstat " PRESENTSTAT_VERSION ".</footer>\n");
+	buffer_printf(out, "<script>%s</script>\n</body>\n</html>\n", html_script);
 }

@@ -6,7 +6,7 @@
 #include "cli/analysis/analysis.h"
 #include "cli/util/buffer.h"
 
-/* Of one finished analysis, or comparing two. Their listener was series_add(). */
+/* Of one finished analysis, or comparing two. Their listener kept a series. */
 void html_page(struct buffer *out, struct analysis *analyses, int count);
 
 #endif

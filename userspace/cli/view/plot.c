@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "cli/view/detail.h"
 #include "cli/view/plot.h"
 #include "cli/view/sentence.h"
 
@@ -15,19 +16,20 @@
 #define HEIGHT 210
 #define BOTTOM (TOP + HEIGHT)
 #define MARK_SIZE 10
+#define REST_HEIGHT 8
 /* Shorter frame times, such as the 0 of two flips in one refresh, lie on the axis. */
 #define SHORTEST_MS 0.1
 
 /* It keeps every extreme. */
 struct column {
-	/* Frames other than pauses. */
+	/* Frames other than pauses and rests. */
 	uint64_t timed;
 	int64_t shortest_ns, longest_ns;
 	/* For each mark, how many frames have it, and the longest of them. */
 	uint64_t marked[MARK_COUNT];
 	struct point worst[MARK_COUNT];
-	/* The longest pause that ends here, or 0. */
-	int64_t pause_ns;
+	/* The longest pause and rest that end here, or 0. */
+	int64_t pause_ns, rest_ns;
 	bool restart;
 };
 
@@ -35,12 +37,15 @@ struct columns {
 	int64_t start_ns, end_ns;
 	/* A bit for each mark that any has. */
 	unsigned int marks;
+	bool has_rests;
 	struct column at[COLUMNS];
 };
 
 struct plot {
 	struct buffer *out;
 	struct columns *columns;
+	/* Those that a mark can open, or NULL. */
+	const struct hitches *hitches;
 	int64_t origin_ns;
 	/* The ends of the frame-time axis, as arguments of round_number(). */
 	int low_step;
@@ -56,6 +61,10 @@ static void add_point(struct column *column, const struct point *point)
 			column->worst[mark] = *point;
 	}
 	column->restart |= point->interruption;
+	if (point->rest) {
+		column->rest_ns = MAX(column->rest_ns, point->interval_ns);
+		return;
+	}
 	if (point->pause) {
 		column->pause_ns = MAX(column->pause_ns, point->interval_ns);
 		return;
@@ -85,6 +94,7 @@ static struct columns *reduce(const struct subject *subject, const struct series
 
 		add_point(&columns->at[MIN((int)(share * COLUMNS), COLUMNS - 1)], point);
 		columns->marks |= point->marks;
+		columns->has_rests |= point->rest;
 	}
 	return columns;
 }
@@ -112,7 +122,7 @@ static double to_ms(int64_t ns)
 	return (double)ns / NS_PER_MS;
 }
 
-/* Pauses have no say in it. */
+/* Pauses and rests have no say in it. */
 static void choose_scale(struct plot *plot)
 {
 	double low = INFINITY, high = SHORTEST_MS;
@@ -181,19 +191,26 @@ static void write_time_axis(const struct plot *plot)
 	}
 }
 
-static void write_interruptions(const struct plot *plot, int index)
+static void write_stillness(const struct plot *plot, int index, const char *name, int64_t ns,
+			    int height)
 {
-	const struct columns *columns = plot->columns;
-	const struct column *column = &columns->at[index];
-	double width = (double)WIDTH * column->pause_ns / (columns->end_ns - columns->start_ns);
+	double width = (double)WIDTH * ns / (plot->columns->end_ns - plot->columns->start_ns);
 
 	width = fmax(fmin(width, x_of(index) - LEFT), 1);
-	if (column->pause_ns)
+	if (ns)
 		buffer_printf(plot->out,
-			      "<rect class='pause' x='%.1f' y='%d' width='%.1f' height='%d'>"
-			      "<title>pause of %.1f s</title></rect>\n",
-			      x_of(index) - width, TOP, width, HEIGHT,
-			      to_ms(column->pause_ns) / 1000);
+			      "<rect class='%s' x='%.1f' y='%d' width='%.1f' height='%d'>"
+			      "<title>%s of %.*f s</title></rect>\n",
+			      name, x_of(index) - width, BOTTOM - height, width, height, name,
+			      ns < PAUSE_NS ? 3 : 1, to_ms(ns) / 1000);
+}
+
+static void write_interruptions(const struct plot *plot, int index)
+{
+	const struct column *column = &plot->columns->at[index];
+
+	write_stillness(plot, index, "pause", column->pause_ns, HEIGHT);
+	write_stillness(plot, index, "rest", column->rest_ns, REST_HEIGHT);
 	if (column->restart)
 		buffer_printf(plot->out, "<path class='restart' d='M%d %dv%d'/>\n", x_of(index),
 			      TOP, HEIGHT);
@@ -208,7 +225,7 @@ static void write_line(const struct plot *plot)
 	for (int i = 0; i < COLUMNS; i++) {
 		const struct column *column = &plot->columns->at[i];
 
-		if (column->pause_ns || column->restart)
+		if (column->pause_ns || column->rest_ns || column->restart)
 			previous = -1;
 		if (!column->timed)
 			continue;
@@ -225,14 +242,17 @@ static void write_mark(const struct plot *plot, int index, enum mark mark, doubl
 {
 	const struct column *column = &plot->columns->at[index];
 	const struct point *worst = &column->worst[mark];
+	int place = hitches_find(plot->hitches, worst->time_ns);
 
+	if (place >= 0)
+		buffer_printf(plot->out, "<a href='#" DETAIL_ID "'>", plot->hitches->number, place);
 	buffer_printf(plot->out, "<path class='%s' d='M%d %.1f%s'><title>%s: ", links[mark].style,
 		      x_of(index), y, links[mark].shape, links[mark].legend);
 	buffer_printf(plot->out, "%.1f ms at %.3f s", to_ms(worst->interval_ns),
 		      seconds_of(plot, worst->time_ns));
 	if (column->marked[mark] > 1)
 		buffer_printf(plot->out, ", worst of %" PRIu64, column->marked[mark]);
-	buffer_add(plot->out, "</title></path>\n");
+	buffer_add(plot->out, place >= 0 ? "</title></path></a>\n" : "</title></path>\n");
 }
 
 /* Causes that would cover each other are stacked. */
@@ -253,47 +273,66 @@ static void write_marks(const struct plot *plot, int index)
 	}
 }
 
-static void write_key(struct buffer *out, const char *style, const char *shape, const char *label)
+/* The script takes the shape and the words of each @mark from here. Other keys have -1. */
+static void write_key(struct buffer *out, int mark, const char *style, const char *shape,
+		      const char *label)
 {
+	buffer_printf(out, mark < 0 ? "<li>" : "<li data-mark='%d'>", mark);
 	buffer_printf(out,
-		      "<li><svg viewBox='0 0 24 24' aria-hidden='true'>"
+		      "<svg viewBox='0 0 24 24' aria-hidden='true'>"
 		      "<path class='%s' d='M12 12%s'/></svg>%s</li>\n",
 		      style, shape, label);
 }
 
-static void write_legend(struct buffer *out, unsigned int used)
+static void write_legend(struct buffer *out, const struct columns *columns)
 {
 	buffer_add(out, "<ul class='legend'>\n");
 	for (int mark = 0; mark < MARK_COUNT; mark++) {
-		if (used & 1 << mark)
-			write_key(out, links[mark].style, links[mark].shape, links[mark].legend);
+		if (columns->marks & 1 << mark)
+			write_key(out, mark, links[mark].style, links[mark].shape,
+				  links[mark].legend);
 	}
-	write_key(out, "pause", "m-8-9h16v18h-16z", "pause");
-	write_key(out, "restart", "m0-9v18", "display change or missing records");
+	if (columns->has_rests)
+		write_key(out, -1, "rest", "m-8 1h16v8h-16z", "rest: nothing to draw");
+	write_key(out, -1, "pause", "m-8-9h16v18h-16z", "pause");
+	write_key(out, -1, "restart", "m0-9v18", "display change or missing records");
 	buffer_add(out, "</ul>\n");
+}
+
+/* With what the script needs to draw a part of it. Its times are in microseconds. */
+static void open_plot(const struct plot *plot)
+{
+	buffer_printf(plot->out,
+		      "<div class='scroll'><svg class='plot' viewBox='0 0 %d %d' role='group' "
+		      "aria-label='Frame times over the recording' data-area='%d %d %d %d' "
+		      "data-us='%" PRId64 " %" PRId64 "' data-scale='%g %g'>\n",
+		      LEFT + WIDTH + 22, BOTTOM + 24, LEFT, TOP, WIDTH, HEIGHT,
+		      (plot->columns->start_ns - plot->origin_ns) / NS_PER_US,
+		      (plot->columns->end_ns - plot->origin_ns) / NS_PER_US,
+		      1000 * round_number(plot->low_step), 1000 * round_number(plot->high_step));
 }
 
 void plot_write(struct buffer *out, const struct subject *subject)
 {
 	struct plot plot = { .out = out, .origin_ns = subject->timeline->origin_ns };
+	const struct series *series = subject->user_data;
 
-	if (!subject->user_data)
+	if (!series)
 		return;
-	plot.columns = reduce(subject, subject->user_data);
+	plot.columns = reduce(subject, series);
+	plot.hitches = series->hitches;
 	buffer_add(out, "<h3>Frame times <small>on a logarithmic scale</small></h3>\n");
 	choose_scale(&plot);
-	buffer_printf(out,
-		      "<div class='scroll'><svg class='plot' viewBox='0 0 %d %d' role='img' "
-		      "aria-label='Frame times over the recording'>\n",
-		      LEFT + WIDTH + 22, BOTTOM + 24);
+	open_plot(&plot);
+	write_frame_time_axis(&plot);
+	buffer_add(out, "<g class='whole'>\n");
 	for (int i = 0; i < COLUMNS; i++)
 		write_interruptions(&plot, i);
-	write_frame_time_axis(&plot);
 	write_time_axis(&plot);
 	write_line(&plot);
 	for (int i = 0; i < COLUMNS; i++)
 		write_marks(&plot, i);
-	buffer_add(out, "</svg></div>\n");
-	write_legend(out, plot.columns->marks);
+	buffer_add(out, "</g></svg></div>\n");
+	write_legend(out, plot.columns);
 	free(plot.columns);
 }

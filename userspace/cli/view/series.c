@@ -12,6 +12,8 @@ static struct series *make_room(struct subject *subject)
 	if (series && count < series->capacity)
 		return series;
 	series = must(realloc(series, sizeof(*series) + capacity * sizeof(struct point)));
+	if (!count)
+		series->hitches = NULL;
 	series->count = count;
 	series->capacity = capacity;
 	return subject->user_data = series;
@@ -35,7 +37,9 @@ static void add(void *unused, struct subject *subject, const struct frame *frame
 	*point = (struct point){
 		.time_ns = frame->present.display_ns,
 		.interval_ns = frame->interval_ns,
-		.pause = frame->interval_ns >= PAUSE_NS && frame->time.kind != TIME_IN_MOTION,
+		.pause = frame->interval_ns >= PAUSE_NS && frame->time.kind != TIME_IN_MOTION &&
+			 frame->time.kind != TIME_IDLE,
+		.rest = frame->time.kind == TIME_IDLE,
 	};
 	mark(point, frame);
 	if (series->count > 1 && point[-1].time_ns != point->time_ns - frame->interval_ns)

@@ -27,10 +27,15 @@ struct point {
 	uint8_t marks, main_mark;
 	/* What came between the last point and this one's start. */
 	uint8_t interruption;
-	bool pause;
+	/* In a rest, the program had nothing to draw. It is no pause, however long. */
+	bool pause : 1, rest : 1;
 };
 
+struct hitches;
+
 struct series {
+	/* NULL, unless another listener keeps them. They are not freed with it. */
+	struct hitches *hitches;
 	int64_t epoch;
 	size_t count, capacity;
 	struct point points[];

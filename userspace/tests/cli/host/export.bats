@@ -257,7 +257,7 @@ interrupted() {
 	grep "class='gpu'.*GPU late: 30.0 ms at 0.058 s" out
 	grep "class='driver'.*driver late: 20.0 ms at 0.078 s" out
 	grep "class='submit'.*submitted late: 40.0 ms at 0.118 s" out
-	run grep -Ei '<script|src=|href=|url\(|\b(nan|inf)\b' out
+	run grep -Ei "<script |src=|href='[^#]|url\(|\b(nan|inf)\b" out
 	[ "$status" -eq 1 ]
 }
 

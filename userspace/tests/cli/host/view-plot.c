@@ -2,7 +2,9 @@
 /* The frame-time plot of an hour at 240 Hz, judged by the SVG that it writes. */
 #include <stdlib.h>
 
+#include "cli/view/chain.h"
 #include "cli/view/plot.h"
+#include "cli/view/zoom.h"
 #include "scene.h"
 
 #define PERIOD_NS (NS_PER_S / 240)
@@ -91,12 +93,79 @@ static void extreme_frame_times_give_finite_coordinates(UNUSED void **state)
 	}
 }
 
+/* Frames of two lengths in turn cannot share a run for being alike. */
+static void the_zoom_is_bounded_and_keeps_a_spike_and_the_whole_length(UNUSED void **state)
+{
+	struct buffer page = {};
+	int64_t all_us = 0;
+	int runs = 0;
+	char *at;
+
+	start(0);
+	scene_play(20000, "23");
+	scene_late(55, 0.5, 0);
+	scene_play(20000, "23");
+	scene_judge(0);
+	zoom_write(&page, scene.subject, 5000);
+	at = strstr(buffer_string(&page), "data-runs='") + strlen("data-runs='");
+	for (; *at == ' '; runs++) {
+		all_us += strtoll(at, &at, 10);
+		at += strcspn(at, " '");
+	}
+	assert_in_range(runs, 2000, 5000);
+	assert_true(llabs(all_us - (200055 - 2) * PERIOD_NS / NS_PER_US) <= 1);
+	assert_true(strstr(page.data, " 229166,") || strstr(page.data, " 229167,"));
+	assert_non_null(strstr(page.data, "Frames within"));
+	buffer_free(&page);
+}
+
+static void assert_chain(const struct frame *frame, const char *expected)
+{
+	struct chain chain = chain_of(frame);
+	struct sentence legs = {};
+
+	for (const struct leg *leg = chain.legs; leg < chain.legs + chain.count; leg++)
+		say(&legs, "%s %d, ", leg->name, (int)(leg->to_ns - leg->from_ns));
+	assert_string_equal(legs.text, expected);
+}
+
+static void a_chain_has_only_what_was_observed(UNUSED void **state)
+{
+	struct frame frame = {
+		.present = { .id = 1,
+			     .submit_ns = 130,
+			     .ready_ns = 160,
+			     .display_ns = 310,
+			     .route = { .submit_ns = 200, .ready_ns = 250 } },
+		.submit_step_ns = 35,
+		.waiting_since_ns = 130,
+		.asked_ns = 100,
+		.done_ns[PHASE_CALLBACK] = 110,
+		.submitter = LINK_COMPOSITOR,
+	};
+
+	assert_chain(&frame,
+		     "callback 10, draw 20, render 30, compositor 40, composite 50, driver 60, ");
+	frame.present.ready_ns = frame.present.route.ready_ns = UNKNOWN;
+	frame.done_ns[PHASE_CALLBACK] = frame.waiting_since_ns = 120;
+	assert_chain(&frame, "draw 25, discarded 10, compositor 70, driver 110, ");
+	frame.present.route.submit_ns = UNKNOWN;
+	assert_chain(&frame, "draw 25, discarded 10, compositor and driver 180, ");
+	frame.time.unfinished = true;
+	assert_chain(&frame, "");
+	frame.time.unfinished = false;
+	frame.present.submit_ns = UNKNOWN;
+	assert_chain(&frame, "");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(one_repeated_refresh_shows_beside_a_freeze_and_a_pause),
 		cmocka_unit_test(a_rare_cause_is_not_lost_among_a_common_one),
 		cmocka_unit_test(extreme_frame_times_give_finite_coordinates),
+		cmocka_unit_test(the_zoom_is_bounded_and_keeps_a_spike_and_the_whole_length),
+		cmocka_unit_test(a_chain_has_only_what_was_observed),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, scene_free);
