@@ -75,7 +75,7 @@ static void write_cause(const struct detail *detail)
 	if (!words.text[0] && row.finding.cause)
 		words = cause_in_brief(row.finding);
 	if (words.text[0])
-		add_name(out, "<b>Cause: ", words.text, ".</b>");
+		add_name(out, "<strong>Cause: ", words.text, ".</strong>");
 	else
 		buffer_add(out, "Its cause is unknown.");
 	if (!subject_is_window(subject))

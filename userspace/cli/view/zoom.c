@@ -2,15 +2,22 @@
 #include <stdlib.h>
 
 #include "cli/util/duration.h"
+#include "cli/view/hitch.h"
 #include "cli/view/zoom.h"
 
 #define FINEST_SHARE 0.0025
 #define COARSEST_SHARE 0.15
+/* So many frames on each side of a hitch that opens have a run each. */
+#define AROUND_HITCH 100
 
 /* What may share a run: plain frames that differ by @share, and any that fit into @span_ns. */
 struct grain {
 	double share;
 	int64_t span_ns;
+	/* A longer run of plain frames must be all but flat. */
+	int64_t most_frames;
+	/* For each point, whether it stands alone. */
+	const bool *alone;
 };
 
 struct run {
@@ -44,9 +51,10 @@ static bool join(struct run *run, const struct run *next, struct grain grain)
 	int64_t longest_ns = MAX(run->longest_ns, next->longest_ns);
 	int64_t from_ns = MIN(run->from_ns, next->from_ns), to_ns = MAX(run->to_ns, next->to_ns);
 	bool is_plain = !(run->flags & ~RUN_RESTART) && !next->flags;
+	double share = run->frames < grain.most_frames ? grain.share : FINEST_SHARE;
 
 	if (to_ns - from_ns >= grain.span_ns &&
-	    (!is_plain || (double)(longest_ns - shortest_ns) >= grain.share * (double)shortest_ns))
+	    (!is_plain || (double)(longest_ns - shortest_ns) >= share * (double)shortest_ns))
 		return false;
 	*run = (struct run){ from_ns,	  to_ns,      run->frames + next->frames,
 			     shortest_ns, longest_ns, run->flags | next->flags };
@@ -61,7 +69,7 @@ static struct run next_run(const struct series *series, size_t *index, struct gr
 	while (++*index < series->count) {
 		struct run next = run_of(&series->points[*index]);
 
-		if (!join(&run, &next, grain))
+		if (grain.alone[*index - 1] || grain.alone[*index] || !join(&run, &next, grain))
 			break;
 	}
 	return run;
@@ -76,10 +84,28 @@ static bool fits(const struct series *series, struct grain grain, size_t most)
 	return index == series->count;
 }
 
-/* Like frames are joined first, so that a spike keeps its own place for as long as it can. */
-static struct grain choose_grain(const struct series *series, size_t most)
+static bool *find_alone(const struct series *series)
 {
-	struct grain grain = {};
+	const struct hitches *hitches = series->hitches;
+	bool *alone = must(calloc(series->count, sizeof(*alone)));
+	int left = hitches ? hitches->count : 0;
+
+	for (size_t i = 0; left && i < series->count; i++) {
+		size_t first = i - MIN(i, AROUND_HITCH);
+
+		if (!series->points[i].marks ||
+		    hitches_find(hitches, series->points[i].time_ns) < 0)
+			continue;
+		memset(alone + first, true, MIN(i + AROUND_HITCH + 1, series->count) - first);
+		left--;
+	}
+	return alone;
+}
+
+/* Like frames are joined first, so that a spike keeps its own place for as long as it can. */
+static struct grain choose_grain(const struct series *series, const bool *alone, size_t most)
+{
+	struct grain grain = { .most_frames = INT64_MAX, .alone = alone };
 
 	while (!fits(series, grain, most) && grain.span_ns < INT64_MAX) {
 		if (grain.share < COARSEST_SHARE)
@@ -89,6 +115,12 @@ static struct grain choose_grain(const struct series *series, size_t most)
 		else
 			grain.span_ns = INT64_MAX;
 	}
+	if (!grain.share || grain.span_ns)
+		return grain;
+	/* The room that is left goes into shorter bands. */
+	grain.most_frames = 2;
+	while (!fits(series, grain, most))
+		grain.most_frames *= 2;
 	return grain;
 }
 
@@ -119,7 +151,8 @@ static int64_t write_run(struct buffer *out, const struct run *run, int64_t orig
 void zoom_write(struct buffer *out, const struct subject *subject, size_t most)
 {
 	const struct series *series = subject->user_data;
-	struct grain grain = choose_grain(series, most);
+	bool *alone = find_alone(series);
+	struct grain grain = choose_grain(series, alone, most);
 	int64_t last_us = 0;
 
 	buffer_add(out, "<div class='zoom' hidden='' data-runs='");
@@ -135,5 +168,8 @@ void zoom_write(struct buffer *out, const struct subject *subject, size_t most)
 		buffer_printf(out, "%s within %g%% of each other's length, are drawn as one band.",
 			      grain.span_ns ? "in a row and" : "Frames in a row, and",
 			      100 * grain.share);
+	if (grain.share && series->hitches && series->hitches->count)
+		buffer_add(out, " Near the hitches below, every frame is drawn.");
 	buffer_add(out, "</small></div>\n");
+	free(alone);
 }

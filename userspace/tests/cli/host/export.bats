@@ -226,7 +226,7 @@ interrupted() {
 	[ "$output" = $'missed: gpu 4 2\nmissed: driver 5 1\nmissed: submit 6 3' ]
 	[ "$(jq -c '[.traceEvents[] | select(.name == "hitch").args.ms + 0]' out)" = '[20,10,30]' ]
 	jq -r '.traceEvents[].args.labels // empty' out | grep '^Stuttering: 3 hitches'
-	run jq -r '.traceEvents[] | select(.ph == "X" and .ts > 1030000 and .ts < 1060000) |
+	run jq -r '.traceEvents[] | select(.ph == "X" and .args.span == null and .ts > 1030000 and .ts < 1060000) |
 		"\(.name) \(.ts) \(.dur)"' out
 	[ "$output" = $'late frame 1032000 28000\nwaiting for the GPU 1032000 23000\nready 1055000 5000' ]
 }

@@ -136,7 +136,9 @@ runs() {
 	[ "$(grep "<details class='hitch'>" out.html | grep -c '>200.00 ms<')" -eq 100 ]
 	grep 'within 0.25% .* one band' out.html
 	[ "$(runs | grep -cE '^[0-9]+,[0-9]+$')" -eq 3023 ]
-	[ "$(stat -c %s out.html)" -lt 500000 ]
+	# The frames around those that open stand alone.
+	[ "$(runs | grep -cx 10000)" -gt 15000 ]
+	[ "$(stat -c %s out.html)" -lt 600000 ]
 }
 
 @test "in a comparison, each mark opens a hitch of its own recording" {

@@ -114,7 +114,7 @@ static void the_zoom_is_bounded_and_keeps_a_spike_and_the_whole_length(UNUSED vo
 	}
 	assert_in_range(runs, 2000, 5000);
 	assert_true(llabs(all_us - (200055 - 2) * PERIOD_NS / NS_PER_US) <= 1);
-	assert_true(strstr(page.data, " 229166,") || strstr(page.data, " 229167,"));
+	assert_non_null(strstr(page.data, ",229166 "));
 	assert_non_null(strstr(page.data, "Frames within"));
 	buffer_free(&page);
 }
