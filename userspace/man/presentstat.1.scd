@@ -23,7 +23,8 @@ On a terminal, _COMMAND_ defaults to *top*.
 
 *run* [*-o* _FILE_] [*-f*] [*--fps* _RATE_] [*--duration* _T_] [*--fail-on* _HEALTH_] *--* [_NAME_=_VALUE_...] _PROGRAM_...
 	Run the program, and then say on standard error whether its windows
-	stuttered, and whose fault that was. The recording is kept (see *FILES*), or
+	stuttered, whose fault that was, and if it can be told, why: a busy thread, the
+	disk, or a wait for a CPU, for example. The recording is kept (see *FILES*), or
 	written to _FILE_; *-o /dev/null* keeps none. If writing it fails, the program
 	runs on. SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1 and SIGUSR2 are passed on to
 	the program. If the program is a launcher, which ends before anything has drawn

@@ -34,6 +34,8 @@ rows=(
 	'pipe|-s -d streamer -d bursts|'
 )
 
+faults=16
+
 setup_file() {
 	set_stage
 }
@@ -48,7 +50,7 @@ teardown_file() {
 		IFS='|' read -r fault options answers <<<"$row"
 		number=$((number + 1))
 		# shellcheck disable=SC2086
-		play "$VM_OUT/$number-$fault.jsonl" -n 16 -r $((${SEED:-1} * 100 + number)) $options ${GAME-} "$fault"
+		play "$VM_OUT/$number-$fault.jsonl" -n $faults -r $((${SEED:-1} * 100 + number)) $options ${GAME-} "$fault"
 		presentstat report --json "$VM_OUT/$number-$fault.jsonl" |
 			jq -c --arg row "$fault $options" --arg answers "$answers" '
 				($answers / ",") as $true
@@ -62,7 +64,9 @@ teardown_file() {
 			wrong: (map(.wrong) | add)}])
 		| .[] | "# \(.row + " " * 36 | .[:36]) right \(.right), less \(.less), unknown \(.unknown), wrong \(.wrong)"' \
 		"$VM_OUT/rows" >&3
-	jq -se 'def all_of: map(.right + .less + .unknown + .wrong) | add;
-		all_of >= 300 and (map(.wrong) | add) <= 1
-		and (map(select(.nameable)) | (map(.right) | add) >= 0.8 * all_of)' "$VM_OUT/rows"
+	# The emulator adds hitches of its own on several CPUs. They count only if they are named wrongly.
+	jq -se --argjson faults $faults 'def hitches: .right + .less + .unknown + .wrong;
+		def injected: [hitches, ([$faults, .right] | max)] | min;
+		(map(injected) | add) >= 300 and (map(.wrong) | add) <= 1
+		and (map(select(.nameable)) | (map(.right) | add) >= 0.8 * (map(injected) | add))' "$VM_OUT/rows"
 }
