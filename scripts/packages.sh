@@ -67,11 +67,11 @@ packages_of_debian() {
 		vm gcc-12 make libc6-dev qemu-system-x86 busybox-static cpio kmod xz-utils libelf-dev
 		vm pahole debian-archive-keyring
 		kernel gcc bc bison flex libssl-dev perl
-		demo weston mpv $seat
+		demo weston mpv fonts-dejavu-core $seat
 		tests lib32gcc-$gcc-dev libc6-dev-i386
 		test bats jq procps time tmux openssl abigail-tools g++ zsh bash-completion zstd
 		test xvfb sway seatd xwayland mesa-utils-bin libgl1-mesa-dri vulkan-tools mesa-vulkan-drivers
-		test mangohud foot fonts-dejavu-core
+		test mangohud foot
 		test qml-qt6 qt6-wayland qml6-module-qtquick qml6-module-qtqml-workerscript
 		wine wine wine64 gcc-mingw-w64-x86-64-win32 xserver-xorg-core
 		desktops kwin-wayland mutter dbus-daemon flatpak x11-utils

@@ -39,12 +39,11 @@ setup_file() {
 	grep -x '  Smooth: an even 59.9 fps.' "$BATS_TEST_TMPDIR/verdicts"
 	grep -xE '  Stuttering: the picture stood still once, for (2[89].|3[0-5].) ms. It averaged 2[23](\..)? fps.' \
 		"$BATS_TEST_TMPDIR/verdicts"
-	[ "$(grep -cE 'Stutter +hitches (0, .* pauses [01]|1, .* pauses 1)$' "$DEMO.txt")" = 3 ]
+	[ "$(grep -cE 'Stutter +hitches (0, .* pauses 0|1, .* pauses 1|[3-6], .* pauses 0)$' "$DEMO.txt")" = 3 ]
 }
 
-@test "the demo names the window that froze, beside a healthy one" {
-	grep -A 2 -E '^mpv \([0-9]+\), window 1, "video"$' "$DEMO.txt" >"$BATS_TEST_TMPDIR/frozen"
-	grep -E '^  Uneven: .* stood still once, for (2[6-9].|3[0-6].) ms' "$BATS_TEST_TMPDIR/frozen"
-	grep -x '  mpv drew nothing in the pause, though the compositor was ready.' "$BATS_TEST_TMPDIR/frozen"
+@test "the demo names the thread that made a window stutter, beside a healthy one" {
+	grep -A 2 -E '^mpv \([0-9]+\), window 1, "video"$' "$DEMO.txt" >"$BATS_TEST_TMPDIR/video"
+	grep -E '^  Stuttering: thread (mpv/)?vo of mpv was busy for ' "$BATS_TEST_TMPDIR/video"
 	grep -A 1 '^weston-presenta .*, window 2' "$DEMO.txt" | grep -x '  Smooth: an even 59.9 fps.'
 }
