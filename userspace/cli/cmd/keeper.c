@@ -102,6 +102,7 @@ void keeper_add(struct keeper *keeper, const struct event *event)
 {
 	if (!takes_more(keeper))
 		return;
+	keeper->has_news = true;
 	if (event->kind == EVENT_HEADER) {
 		write_line(&keeper->backlog, event);
 		return;
@@ -152,9 +153,10 @@ static void send_until(struct keeper *keeper, int64_t until_ns)
 
 void keeper_flush(struct keeper *keeper, bool program_drew)
 {
-	if (takes_more(keeper))
+	if (takes_more(keeper) && keeper->has_news)
 		buffer_add_bytes(&keeper->backlog,
 				 &(char){ program_drew ? ORDER_FLUSH_DRAWN : ORDER_FLUSH }, 1);
+	keeper->has_news = false;
 	/* One that has taken nothing since the last time is not waited for. */
 	if (keeper->backlog.length && send_some(keeper) && keeper->backlog.length)
 		send_until(keeper, presentstat_now_ns() + SENDING_PATIENCE_NS);

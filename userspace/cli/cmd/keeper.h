@@ -15,6 +15,8 @@ struct keeper {
 	/* It takes no more, or was so far behind that we gave up. */
 	bool has_ended, was_left_behind;
 	int socket;
+	/* Events since the last flush. Without any, it is left asleep. */
+	bool has_news;
 	/* It has taken the first @sent bytes of this. */
 	struct buffer backlog;
 	size_t sent;

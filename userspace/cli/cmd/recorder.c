@@ -6,6 +6,8 @@
 
 /* No shorter, because on a desktop each update of record's progress is itself a frame. */
 #define TICK_NS NS_PER_S
+/* So that it shares a wake-up with the reading of idle windows. */
+#define TICK_EARLY_NS (20 * NS_PER_MS)
 /* A program that is stopped at the deadline itself would take its last frames with it. */
 #define OVERTIME_NS (200 * NS_PER_MS)
 
@@ -141,7 +143,7 @@ enum end_reason recorder_follow(struct recorder *recorder)
 	for (int64_t tick_ns = 0;;) {
 		int64_t now_ns = presentstat_now_ns();
 		enum end_reason reason = reason_to_end(recorder, now_ns);
-		bool due = now_ns >= tick_ns;
+		bool due = now_ns >= tick_ns - TICK_EARLY_NS;
 
 		if (reason)
 			return reason;
