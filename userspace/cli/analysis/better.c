@@ -120,8 +120,9 @@ struct contest contest_of(const struct summary sides[2])
 		contest.judged[i] = sides[i].health && !isnan(both[i].pace_ns);
 	if (!contest.judged[0] || !contest.judged[1])
 		return contest;
+	/* A program that draws on demand is not slower for having had less to draw. */
 	contest.paces_differ =
-		slower_by >
+		2 * sides[!quicker].subject->motion.unpaced_ns <= both[!quicker].ns && slower_by >
 		fmin(fmax(SAME_PACE, WANDER * (wander(&both[0]) + wander(&both[1]))), HITCH_EXCESS);
 	for (int i = 0; i < 2; i++) {
 		measure_against(&both[i], both[contest.paces_differ ? quicker : i].pace_ns);

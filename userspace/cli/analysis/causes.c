@@ -59,6 +59,12 @@ static struct finding without_doubt(struct finding finding)
 	return finding;
 }
 
+/* One set of evidence can serve many frames, which may differ in their link or their pace. */
+static bool are_one_sighting(const struct finding *a, const struct finding *b)
+{
+	return a->evidence_ns && a->evidence_ns == b->evidence_ns;
+}
+
 static void add_to_row(struct cause_row *sum, const struct cause_row *part, double share)
 {
 	struct finding *kept = &sum->finding, old = *kept;
@@ -70,11 +76,11 @@ static void add_to_row(struct cause_row *sum, const struct cause_row *part, doub
 		kept->flags |= FINDING_OF_POOL;
 	kept->doubt = MAX(old.doubt, added->doubt);
 	kept->evidence_ns = added->evidence_ns;
-	sum->sightings +=
-		part->sightings ?: added->evidence_ns && added->evidence_ns != old.evidence_ns;
+	sum->sightings += MAX(part->sightings, !!added->evidence_ns) - are_one_sighting(&old, added);
 	sum->hitches += part->hitches;
 	sum->lost_ns += share * part->lost_ns;
 	sum->steady_ns += share * part->steady_ns;
+	sum->even_ns += share * part->even_ns;
 }
 
 static void add(struct causes *causes, struct cause_row part, double share, bool of_any_doubt)
@@ -96,7 +102,10 @@ static void add(struct causes *causes, struct cause_row part, double share, bool
 
 void causes_add(struct causes *causes, const struct cause_row *row)
 {
-	add(causes, *row, 1, false);
+	struct cause_row part = *row;
+
+	part.even_ns = part.finding.flags & FINDING_STEADY ? part.lost_ns : 0;
+	add(causes, part, 1, false);
 }
 
 void causes_merge(struct causes *causes, const struct causes *part, double share)
@@ -124,7 +133,8 @@ static bool recurs(const struct causes *causes, const struct cause_row *row)
 
 	for (const struct cause_row *each = causes->at; each < causes->at + causes->count; each++) {
 		if (say_the_same(&each->finding, &row->finding))
-			seen += each->sightings;
+			seen += each->sightings -
+(each != row && are_one_sighting(&each->finding, &row->finding));
 		else if (is_unexplained_beside(row, each))
 			unexplained += each->sightings;
 	}

@@ -14,6 +14,8 @@ struct cause_row {
 	double hitches, sightings;
 	/* The second is the part of it that was lost in slowdowns. */
 	double lost_ns, steady_ns;
+	/* The part that is put down to evidence of slow frames. causes_add() sets it. */
+	double even_ns;
 	/* It has recurred enough, if it had to. */
 	bool holds;
 };

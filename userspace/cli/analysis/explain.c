@@ -115,7 +115,11 @@ static void examine(struct store *store, struct frame *frame, enum party party, 
 		*finding = rules_find_steady(&inquiry, party == PARTY_PROGRAM, period_of(frame),
 					     store);
 		finding->flags |= FINDING_STEADY;
+		if (party == PARTY_PROGRAM && finding->cause && finding->cause != CAUSE_SLEEP)
+			frame->time.idleness = IDLENESS_HELD;
 	}
+	/* Commits may lie further apart than their frames, whose times are the ones given. */
+	finding->length_ns = fminf(finding->length_ns, (float)frame->interval_ns);
 	finding->evidence_ns = set ? set->head.from_ns : 0;
 	if (!store->throttled_ns || frame->present.display_ns - store->throttled_ns > QUOTA_LIFE_NS)
 		return;
@@ -126,14 +130,18 @@ static void examine(struct store *store, struct frame *frame, enum party party, 
 					     .flags = finding->flags };
 }
 
+/* A compositor may take a few refreshes to wake. A longer wait must not pass for part of a rest. */
 static bool was_late_by_program(const struct frame *frame)
 {
 	struct frame copy = *frame;
+	int64_t others = 0;
 
 	copy.time.seen_ns = frame->interval_ns;
 	blame_for(&copy, frame->interval_ns - period_of(frame));
-	return 2 * copy.missed[LINK_APP] >= copy.missed[main_link(copy.missed) % LINK_COUNT] &&
-	       copy.missed[LINK_APP] && copy.late_ns;
+	for (enum link link = 0; link < LINK_COUNT; link++)
+		others = link == LINK_APP ? others : MAX(others, copy.missed[link]);
+	return copy.missed[LINK_APP] && others <= 2 * copy.missed[LINK_APP] &&
+	       (others <= LAG_REFRESHES || others * period_of(frame) <= QUICK_NS);
 }
 
 static void explain_window(struct store *store, struct frame *frame, const struct lead_up *lead_up)

@@ -36,9 +36,11 @@ struct inquiry {
 void inquiry_start(struct inquiry *inquiry, const struct evidence_set *set, int64_t from_ns,
 		   int64_t until_ns);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declarator takes none. */
 #define FOR_EACH_THREAD(each, inquiry)                                     \
 	for (const struct thread_evidence *each = (inquiry)->set->threads; \
 	     (each) < (inquiry)->set->threads + (inquiry)->head->threads; (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The time that it ran or waited for a CPU. */
 static inline double wanted_ns(const struct thread_evidence *thread, enum moment from,

@@ -312,6 +312,14 @@ static bool is_on_demand(struct judge *judge, const struct frame_time *time)
 	return judge->judged < judge->excused_until;
 }
 
+/* A pause after quick motion is always sampled, unless evidence was lost. That must not help. */
+static bool may_rest_unseen(const struct judge *judge, const struct frame_time *time)
+{
+	return time->on_demand && time->idleness == IDLENESS_UNKNOWN &&
+	       (time->kind != TIME_PAUSED || time->unfinished || judge->stream_ns < PAUSE_NS ||
+		!is_quick(time->usual_ns, time->grid_ns));
+}
+
 /* It takes back what the frame's time alone had said against it. */
 static void find_rest(struct judge *judge, struct frame_time *time)
 {
@@ -323,8 +331,7 @@ static void find_rest(struct judge *judge, struct frame_time *time)
 		time->skipped_ns = 0;
 		time->worth = 1;
 	}
-	if (is_fault && (time->idleness >= IDLENESS_IDLE ||
-			 (time->on_demand && time->idleness == IDLENESS_UNKNOWN))) {
+	if (is_fault && (time->idleness >= IDLENESS_IDLE || may_rest_unseen(judge, time))) {
 		time->kind = TIME_IDLE;
 		time->starved = judge->stream_ns >= STREAM_NS;
 		time->lost_ns = time->skipped_ns = 0;

@@ -243,6 +243,8 @@ static ptrdiff_t add_counted(struct motion *motion, const struct frame *frame)
 		samples_add(&motion->frame_times, frame->interval_ns);
 		worst_add(&motion->longest, frame);
 	}
+	if (time->kind != TIME_IDLE && keeps_no_pace(frame))
+		motion->unpaced_ns += time->seen_ns;
 	follow_judder(motion, frame, faults_before);
 	motion->last_seen_ns = time->seen_ns;
 	if (time->kind != TIME_UNJUDGED) {
@@ -290,11 +292,15 @@ static void settle_causes(struct motion *motion)
 		const struct explained *each = &motion->explained[i];
 		const struct fault *fault = &motion->faults.at[each->fault];
 		bool judders = fault->kind == FAULT_JUDDER;
+		struct finding finding = each->finding;
 
+		/* A pause that is no hitch may confirm a name, but is not the worst hitch. */
+		if (fault->kind == FAULT_PAUSE)
+			finding.length_ns = 0;
 		if (!judders || each->link != LINK_COUNT)
 			causes_add(
 				&motion->found,
-				&(struct cause_row){ .finding = each->finding,
+				&(struct cause_row){ .finding = finding,
 						     .link = each->link,
 						     .hitches = !!(fault->kind & FAULTS_HITCHES),
 						     .lost_ns = fault->lost_ns,

@@ -54,6 +54,8 @@ struct motion {
 
 	/* Those in which the program had nothing to draw. */
 	struct tally rests;
+	/* The time in other frames that were drawn on demand. */
+	double unpaced_ns;
 
 	struct worst longest, hitches, pauses;
 	struct faults faults;

@@ -253,8 +253,9 @@ static struct finding finding_of(const struct inquiry *inquiry,
 	const struct thread_evidence *main_thread = main_thread_of(inquiry, thread->pid);
 
 	finding.process = main_thread ? store_name(store, main_thread->name) : NULL;
+	/* These can be of any link, so only the process's name tells whose they are. */
 	if (finding.cause == CAUSE_CPU || finding.cause == CAUSE_QUOTA)
-		return finding;
+		return finding.process ? finding : (struct finding){};
 	finding.who = store_name(store, thread->name);
 	return finding.who ? finding : (struct finding){};
 }
@@ -327,6 +328,10 @@ static const char *rival_of(const struct inquiry *inquiry, double waited_ns, str
 {
 	const struct process_evidence *found = NULL;
 
+	/* With no time after the delay, what they usually run for is unknown. */
+	if (!inquiry->head->is_slow &&
+	    2 * span_ns(inquiry, MOMENT_CAME, MOMENT_AFTER) < (double)inquiry->head->usual_ns)
+		return NULL;
 	for (int i = 0; i < inquiry->head->rivals; i++) {
 		const struct process_evidence *each = &inquiry->set->rivals[i];
 
@@ -380,10 +385,15 @@ static const struct thread_evidence *find_starved(const struct inquiry *inquiry,
 static struct finding find_quota(const struct inquiry *inquiry, struct store *store)
 {
 	const struct thread_evidence *main_thread = main_thread_of(inquiry, inquiry->head->pid);
+	const struct thread_evidence *leader = leader_of(inquiry, inquiry->head->pid);
 	double throttled_ns = gain(inquiry->head->throttled_ns,
 				   inquiry->was_punctual ? MOMENT_DUE : MOMENT_BASE, MOMENT_CAME);
 
 	if (!main_thread || throttled_ns < inquiry->lost_ns / 2)
+		return (struct finding){};
+	/* Throttling is summed over the CPUs, so it may be far longer than any thread was held. */
+	if (leader && gain(leader->ran_ns, MOMENT_DUE, MOMENT_CAME) >
+			      BUSY_SHARE * inquiry->lost_ns + usual_work_ns(inquiry, leader))
 		return (struct finding){};
 	return finding_of(inquiry, main_thread, (struct finding){ .cause = CAUSE_QUOTA }, store);
 }
@@ -491,21 +501,38 @@ static bool sleeps_in_select(const struct evidence *head)
 	return !strncmp(head->exe, "wine", strlen("wine"));
 }
 
+/* A program waits for a busy X server in its event loop, just as it waits for something to draw. */
+static bool is_busy_server(const struct inquiry *inquiry, const struct thread_evidence *thread)
+{
+	double share = gain(thread->ran_ns, MOMENT_DUE, MOMENT_CAME) /
+		       span_ns(inquiry, MOMENT_DUE, MOMENT_CAME);
+	double usual_share =
+		(double)thread->ran_ns[MOMENT_DUE] / span_ns(inquiry, MOMENT_BASE, MOMENT_DUE);
+
+	return is_main(thread) && inquiry->seen_ns > (double)inquiry->head->usual_ns &&
+	       share > fmax(BUSY_SHARE, 2 * usual_share);
+}
+
 static bool is_anything_at_work(const struct inquiry *inquiry, double frame_work_ns)
 {
-	double most_ns = fmax(inquiry->seen_ns / 2, 2 * frame_work_ns + STRAY_NS);
+	double most_ns = fmax(inquiry->seen_ns / 2, 2 * frame_work_ns + STRAY_NS), ran_ns = 0;
 
 	FOR_EACH_THREAD (each, inquiry) {
-		bool is_own = each->pid == inquiry->head->pid;
-
-		if (share_of(inquiry, each, DOING_STOP | DOING_DISK | DOING_BLOCK | DOING_GPU) >
-			    0.5 ||
-		    (is_own && gain(each->ran_ns, MOMENT_DUE, MOMENT_CAME) > most_ns) ||
-		    (is_own && is_paced(inquiry, each) &&
-		     oversleeps(inquiry, each, ROLE_PACED, DOING_TIMER)))
+		if (share_of(inquiry, each, DOING_STOP | DOING_DISK | DOING_BLOCK | DOING_GPU) > 0.5)
+			return true;
+		if (each->pid != inquiry->head->pid) {
+			if (is_busy_server(inquiry, each))
+				return true;
+			continue;
+		}
+		/* Threads may share the work, and one may have work but no CPU. */
+		ran_ns += gain(each->ran_ns, MOMENT_DUE, MOMENT_CAME);
+		if ((share_of(inquiry, each, DOING_RUN) > 0.5 &&
+		     wanted_ns(each, MOMENT_DUE, MOMENT_CAME) > most_ns) ||
+		    (is_paced(inquiry, each) && oversleeps(inquiry, each, ROLE_PACED, DOING_TIMER)))
 			return true;
 	}
-	return false;
+	return ran_ns > most_ns;
 }
 
 enum idleness rules_find_rest(const struct inquiry *inquiry, int64_t period_ns)
@@ -536,6 +563,6 @@ enum idleness rules_find_rest(const struct inquiry *inquiry, int64_t period_ns)
 	if (!inquiry->was_punctual &&
 	    beyond_usual_ns(inquiry->head, wanted_ns(leader, MOMENT_BASE, MOMENT_CAME),
 			    wanted_ns(leader, MOMENT_CAME, MOMENT_AFTER)) > inquiry->lost_ns / 2)
-		return IDLENESS_UNKNOWN;
+		return IDLENESS_HELD;
 	return 2 * work_ns < (double)period_ns ? IDLENESS_AT_EASE : IDLENESS_IDLE;
 }

@@ -16,6 +16,28 @@ static void add_probe(struct store *store, const struct event *event)
 		(struct kept_probe){ event->subject.card, event->time_ns, event->probe };
 }
 
+static bool rises(const int64_t values[MOMENT_COUNT])
+{
+	return values[MOMENT_BASE] <= values[MOMENT_DUE] &&
+	       values[MOMENT_DUE] <= values[MOMENT_CAME] &&
+	       values[MOMENT_CAME] <= values[MOMENT_AFTER];
+}
+
+/* The rules take it that time runs forward, and that only the late frame came in a delay. */
+static bool is_sound(const struct evidence *head, const struct thread_evidence *threads)
+{
+	bool sound = head->usual_ns && rises(head->times_ns) && rises(head->frames) &&
+		     (head->is_slow || gain(head->frames, MOMENT_DUE, MOMENT_CAME) <= 1);
+
+	for (int i = 0; i < MAX_LOOKS && head->looks_ns[i]; i++)
+		sound &= head->looks_ns[i] >=
+			 (i ? head->looks_ns[i - 1] : head->times_ns[MOMENT_DUE]);
+	for (int i = 0; i < head->threads; i++)
+		sound &= rises(threads[i].ran_ns) && rises(threads[i].waited_ns) &&
+			 rises(threads[i].slices);
+	return sound;
+}
+
 /* One that lacks lines may lack the second candidate, so it is of no use. */
 static const struct evidence_set *complete(struct store *store, const struct evidence *head)
 {
@@ -29,7 +51,7 @@ static const struct evidence_set *complete(struct store *store, const struct evi
 	store->lacks_threads |= head->lacks_threads;
 	if (head->throttled_ns[MOMENT_AFTER])
 		store->throttled_ns = head->times_ns[MOMENT_AFTER];
-	if (!is_whole || !head->usual_ns)
+	if (!is_whole || !is_sound(head, draft->threads))
 		return NULL;
 	store->sets = store->sets ?: must(calloc(EVIDENCE_KEPT, sizeof(void *)));
 	place = &store->sets[store->set_count++ % EVIDENCE_KEPT];

@@ -18,21 +18,21 @@ struct pending_frames {
 	struct frame frames[JUDGE_RING];
 };
 
-/* Cuts a pause down to its part in the time asked for. Returns whether the frame counts. */
+/* Cuts a pause or a rest down to its part in the time asked for. Returns whether the frame counts. */
 static bool clip(const struct timeline *timeline, struct frame *frame)
 {
 	int64_t end_ns = frame->present.display_ns, start_ns = end_ns - frame->interval_ns;
 	int64_t outside_ns = frame->interval_ns - timeline_overlap_ns(timeline, start_ns, end_ns);
 
-	if (frame->time.kind != TIME_PAUSED || !outside_ns)
+	if ((frame->time.kind != TIME_PAUSED && frame->time.kind != TIME_IDLE) || !outside_ns)
 		return timeline_covers(timeline, end_ns);
 	frame->time.unfinished |= end_ns > timeline->to_ns;
 	frame->present.display_ns = MIN(end_ns, timeline->to_ns);
 	frame->interval_ns -= outside_ns;
-	frame->time.seen_ns -= outside_ns;
+	frame->time.seen_ns = MAX(frame->time.seen_ns - outside_ns, 0);
 	frame->time.lost_ns = MAX(frame->time.lost_ns - outside_ns, 0);
 	frame->gap = UNKNOWN;
-	return frame->interval_ns >= PAUSE_NS;
+	return frame->interval_ns >= (frame->time.kind == TIME_IDLE ? 1 : PAUSE_NS);
 }
 
 /* A pause is a hitch for as long as a stalled frame was owed in it. */

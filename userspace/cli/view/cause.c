@@ -99,8 +99,7 @@ struct sentence cause_in_words(const struct summary *summary, const struct cause
 	struct finding finding = row->finding;
 
 	finding.flags &= ~FINDING_STEADY;
-	finding.flags |= 2 * row->steady_ns > row->lost_ns ? FINDING_STEADY : 0;
-	finding.flags |= row->finding.length_ns ? 0 : row->finding.flags & FINDING_STEADY;
+	finding.flags |= 2 * row->even_ns > row->lost_ns ? FINDING_STEADY : 0;
 	return words_of(&finding,
 			own[0]		      ? own :
 			row->link == LINK_APP ? "the program" :
@@ -139,6 +138,7 @@ struct cause_row cause_of_all_links(const struct summary *summary, const struct 
 		sum.hitches += each->hitches;
 		sum.lost_ns += each->lost_ns;
 		sum.steady_ns += each->steady_ns;
+		sum.even_ns += each->even_ns;
 	}
 	return sum;
 }

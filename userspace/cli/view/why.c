@@ -179,7 +179,7 @@ static void say_share(const struct why *why, const struct cause_row *row)
 	for (size_t i = 0; i < causes->count; i++)
 		all_ns += causes->at[i].lost_ns;
 	if (2 * row->steady_ns > row->lost_ns)
-		say(why->cause, "%.0f%% of the time that was lost", 100 * row->lost_ns / all_ns);
+		say(why->cause, "%.0f%% of the delay that was examined", 100 * row->lost_ns / all_ns);
 	else if (row->hitches < hitches)
 		say(why->cause, "%.0f of the %.0f hitches", row->hitches, hitches);
 	else

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 foreach name : [
   'analysis-properties', 'analysis-sent', 'analysis', 'laws', 'lines', 'schedule', 'reader-fuzz', 'text',
-  'thresholds', 'top', 'track', 'view-plot', 'views', 'windows', 'desktops',
+  'thresholds', 'top', 'track', 'view-plot', 'views', 'windows', 'desktops', 'causes', 'rules',
 ]
   test_programs += executable(name, name + '.c', kwargs: inside_command)
 endforeach

@@ -18,10 +18,10 @@
 #include <cmocka.h>
 
 #define SAMPLE "userspace/tests/fixtures/formats/format-1.jsonl"
-#define ROUNDS 2000
+#define ROUNDS 3000
 
 struct bytes {
-	char data[16384];
+	char data[20480];
 	size_t size;
 };
 
@@ -51,6 +51,35 @@ static const char reports[] =
 	"{'type':'lost','card':0,'crtc':62,'count':2,'types':['frame_report']}\n"
 	"{'type':'frame_report','card':0,'crtc':62,'id':901,'re_encode':1,'status':'error'}\n";
 
+/* A window, and all that may explain its late frame. */
+static const char evidence[] =
+	"{'type':'window','window':1,'pid':9,'comm':'game','protocol':'wayland'}\n"
+	"{'type':'window_frame','window':1,'id':1,'outcome':'shown',"
+	"'commit_ns':10000000,'display_ns':20000000}\n"
+	"{'type':'evidence_thread','from_ns':10000000,'pid':9,'tid':9,'name':'game',"
+	"'ran_ns':[20,90000000,90000030],'waited_ns':[1,2,3],'slices':[40,41,46],"
+	"'major_faults':2,'last_state':'S','looks':[{'time_ns':35000000,'state':'R',"
+	"'slices':40},{'time_ns':99000000,'state':'D','wchan':'io_schedule',"
+	"'slices':41}]}\n"
+	"{'type':'evidence_process','from_ns':10000000,'comm':'make',"
+	"'ran_ns':80000000,'after_ns':7}\n"
+	"{'type':'evidence','from_ns':10000000,'pid':9,'exe':'game',"
+	"'usual_ns':16000000,'overdue_ns':34000000,'to_ns':110000000,'times_ns':[5,"
+	"35000000,110000000,190000000],'frames':[40,41,46],'throttled_ns':[0,1,2],"
+	"'looks_ns':[35000000,99000000,0,0,0,0,0,0],'cpus':4,'threads':1,"
+	"'processes':1}\n"
+	"{'type':'probe','card':0,'from_ns':20000000,'to_ns':100000000,"
+	"'connector':'DP-1','pid':7,'comm':'kworker','held_up':true,"
+	"'by_submitter':false}\n"
+	"{'type':'window_frame','window':1,'id':2,'outcome':'shown',"
+	"'commit_ns':110000000,'display_ns':1200000000}\n";
+
+static void append(const char *lines)
+{
+	for (; *lines; lines++)
+		sample.data[sample.size++] = *lines == '\'' ? '"' : *lines;
+}
+
 static int load_sample(void **state)
 {
 	FILE *file = fopen(SAMPLE, "r");
@@ -59,8 +88,8 @@ static int load_sample(void **state)
 	if (!file)
 		return -1;
 	sample.size = fread(sample.data, 1, sizeof(sample.data), file);
-	for (const char *at = reports; *at; at++)
-		sample.data[sample.size++] = *at == '\'' ? '"' : *at;
+	append(reports);
+	append(evidence);
 	return fclose(file);
 }
 
@@ -149,8 +178,8 @@ static void replace_value(struct bytes *bytes, size_t at)
 
 static void damage(struct bytes *bytes)
 {
-	/* Half of the damage goes to the reports. */
-	size_t at = bytes->size - 1 - random() % (random() % 2 ? bytes->size : sizeof(reports));
+	/* Half of the damage goes to the reports and the evidence. */
+	size_t at = bytes->size - 1 - random() % (random() % 2 ? bytes->size : sizeof(reports) + sizeof(evidence));
 	long kind = random() % 8;
 	char byte = random();
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Each threshold of docs/analysis.md, from both sides. The numbers here are the documented ones. */
 #include "cli/analysis/better.h"
-#include "scene.h"
+#include "sample.h"
 
 static void start_at(double period_ms, int64_t flags)
 {
@@ -457,6 +457,81 @@ static void a_difference_must_be_clear_of_the_noise(UNUSED void **state)
 	}
 }
 
+static void a_paced_thread_is_in_70_percent_of_frames_and_rests_7_percent(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		sample_late(115);
+		add_from(runs(paced_thread("render", 1), 90)->slices, MOMENT_DUE, over - 31);
+		assert_named_if(over, "render: busy");
+		sample_late(115);
+		runs(paced_thread("render", over ? 9.35 : 9.25), 90);
+		assert_named_if(!over, "render: busy");
+	}
+}
+
+static void busy_is_70_percent_of_the_time_and_a_quarter_more_than_usual(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		runs(sample_late(115), 69.5 + over);
+		assert_named_if(over, "game (main thread): busy");
+		runs(sample_late(27), over ? 10.1 : 9.9)->ran_ns[MOMENT_AFTER] += MS(30);
+		assert_named_if(over, "game (main thread): busy");
+	}
+}
+
+static void starved_is_60_percent_and_paging_10_faults_a_millisecond(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		waits(sample_late(115), 59.5 + over);
+		assert_named_if(over, "waited for a CPU");
+		runs(sample_late(115), 100)->major_faults = 999 + over;
+		assert_named_if(over, "game (main thread): paging");
+	}
+}
+
+static void a_helper_comes_up_twice_and_in_a_quarter_of_the_unexplained(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		game_start(100);
+		game_hitches(1 + over, "shader");
+		scene_judge(0);
+		assert_int_equal(hitches_of("shader: busy"), 2 * over);
+		game_start(100);
+		game_hitches(4, "shader");
+		game_hitches(12 + over, NULL);
+		scene_judge(0);
+		assert_int_equal(hitches_of("shader: busy"), 4 * !over);
+	}
+}
+
+static void a_rest_after_1100_ms_of_motion_is_starvation(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		game_start(80);
+		game_rest(110, 109 + over);
+		game_rest(110, 80);
+		assert_int_equal(scene_judge(0), over ? HEALTH_UNEVEN : HEALTH_SMOOTH);
+	}
+}
+
+static void a_rest_excuses_30_frames_before_it_and_90_after(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		game_start(50);
+		scene_play(1, "5");
+		game_move(29 + over);
+		game_rest(110, 50);
+		scene_judge(0);
+		assert_int_equal(scene.summary.hitches, over);
+		game_start(50);
+		game_rest(110, 89 + over);
+		scene_play(1, "5");
+		game_move(50);
+		scene_judge(0);
+		assert_int_equal(scene.summary.hitches, over);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -486,6 +561,12 @@ int main(void)
 		cmocka_unit_test(paces_differ_only_by_half_as_much_again_as_they_wander),
 		cmocka_unit_test(a_freeze_is_noise_up_to_four_times_the_others_longest),
 		cmocka_unit_test(a_difference_must_be_clear_of_the_noise),
+		cmocka_unit_test(a_paced_thread_is_in_70_percent_of_frames_and_rests_7_percent),
+		cmocka_unit_test(busy_is_70_percent_of_the_time_and_a_quarter_more_than_usual),
+		cmocka_unit_test(starved_is_60_percent_and_paging_10_faults_a_millisecond),
+		cmocka_unit_test(a_helper_comes_up_twice_and_in_a_quarter_of_the_unexplained),
+		cmocka_unit_test(a_rest_after_1100_ms_of_motion_is_starvation),
+		cmocka_unit_test(a_rest_excuses_30_frames_before_it_and_90_after),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, scene_free);

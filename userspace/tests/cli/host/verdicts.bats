@@ -126,6 +126,15 @@ lacks() {
 	lacks 24-on-120-as-6-and-4 'generation'
 }
 
+@test "what the sampler saw of real programs names their causes, and no decoy" {
+	local causes='[.causes[] | [.cause, .who, .hitches]]'
+	gives window-waits-for-shader-thread "$causes" '[["busy","dxvk-shader",7],["unknown",null,1]]'
+	gives window-starved-by-updatedb "$causes" '[["cpu","updatedb",3],["cpu","updatedb",1],["cpu",null,1]]'
+	says window-starved-by-updatedb 'while updatedb had the CPUs'
+	gives window-lock-among-decoys "$causes" '[["unknown",null,5]]'
+	gives foot-prints-a-log '[.rests, .cadence_breaks, .missed.app, .causes]' '[51,0,0,[]]'
+}
+
 @test "a limiter a little over the refresh rate is no better than one a little under" {
 	says window-limiter-62-on-60 '16 skips of 16 ms, about 2 a second'
 	output=$(presentstat report --json window-limiter-{58,62}-on-60.jsonl.gz | jq -r '.pairs[0].better')

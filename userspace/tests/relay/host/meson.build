@@ -7,7 +7,7 @@ checked_relay = static_library('checked-relay', wayland_sources, journal_sources
   dependencies: drm_headers,
   build_by_default: false,
 )
-foreach name : ['frames', 'fuzz', 'sandbox', 'transport']
+foreach name : ['beat', 'frames', 'fuzz', 'sandbox', 'transport']
   test_programs += executable(name, name + '.c',
     link_args: sanitizers,
     link_with: checked_relay,
