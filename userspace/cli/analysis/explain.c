@@ -144,6 +144,15 @@ static bool was_late_by_program(const struct frame *frame)
 	       (others <= LAG_REFRESHES || others * period_of(frame) <= QUICK_NS);
 }
 
+/* It waits for a callback in its event loop too. If it then draws at once, it had wanted to. */
+static bool answered_late_callback(const struct frame *frame, struct span drawing)
+{
+	int64_t called_ns = frame->done_ns[PHASE_CALLBACK];
+
+	return called_ns > drawing.from_ns && called_ns < drawing.until_ns &&
+	       2 * (drawing.until_ns - called_ns) < period_of(frame);
+}
+
 static void explain_window(struct store *store, struct frame *frame, const struct lead_up *lead_up)
 {
 	const struct evidence_set *steady =
@@ -153,7 +162,8 @@ static void explain_window(struct store *store, struct frame *frame, const struc
 
 	examine(store, frame, PARTY_PROGRAM, drawing, steady);
 	examine(store, frame, PARTY_COMPOSITOR, compositors_span(frame), steady);
-	if (time->target_ns || !was_late_by_program(frame))
+	if (time->target_ns || !was_late_by_program(frame) ||
+	    answered_late_callback(frame, drawing))
 		time->idleness = IDLENESS_HELD;
 }
 

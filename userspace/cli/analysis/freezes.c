@@ -62,13 +62,14 @@ static uint32_t add_mark(struct freezes *freezes, int64_t still_before_ns)
 	return bit;
 }
 
-/* A thread that is at work, or is kept from it, is not at rest. */
+/* A thread that draws is not at rest while it works, or is kept from it. A helper may serve a
+ * click. */
 static bool was_owed(const struct frame *pause, enum link link)
 {
 	struct finding finding = finding_of_link(pause, link);
 
 	return link == LINK_CPU ||
-	       (finding.cause && finding.cause != CAUSE_SLEEP && finding.doubt <= DOUBT_NAME &&
+	       (finding.cause && finding.cause != CAUSE_SLEEP && finding.doubt != DOUBT_HELPER &&
 		!(finding.flags & FINDING_OF_LINK));
 }
 

@@ -195,7 +195,7 @@ static void say_starvation(struct clauses *clauses)
 		    LENGTH(starved.most_lost_ns));
 	else if (starved.count)
 		say(next(clauses),
-		    "after moving steadily it had nothing to draw in %.0f places, for up to %s",
+		    "after moving steadily it had nothing to draw %.0f times, for up to %s",
 		    starved.count, LENGTH(starved.most_lost_ns));
 }
 

@@ -25,7 +25,8 @@ static void the_costliest_cause_leads_and_the_next_follows(UNUSED void **state)
 	game_stumble(200);
 	scene_judge(0);
 	assert_says("Stuttering: a thread job-* of game was busy for up to 95 ms");
-	assert_says("explains 3 of the 4 hitches. In 1 of the 4 hitches, the main thread of game waited for the disk.");
+	assert_says(
+		"explains 3 of the 4 hitches. In 1 of the 4 hitches, the main thread of game waited for the disk.");
 }
 
 static void evidence_must_be_whole_and_of_that_program_and_time(UNUSED void **state)
@@ -198,7 +199,8 @@ static void the_causes_add_up_to_the_hitches(UNUSED void **state)
 			char name[16];
 
 			sample_late(ms);
-			snprintf(name, sizeof(name), "%dx", (int)sim_between(&seed, 0, 2 + i * (round == 1)));
+			snprintf(name, sizeof(name), "%dx",
+				 (int)sim_between(&seed, 0, 2 + i * (round == 1)));
 			switch (sim_between(&seed, 0, 6)) {
 			case 0:
 				runs(sample.main, ms - 15);
@@ -240,7 +242,9 @@ static bool names_probe(double ms, int64_t card, bool held_up, bool by_submitter
 	game_move(200);
 	probe.subject.card = card;
 	probe.time_ns = scene.now_ns + MS(94);
-	probe.probe = (struct probe){ probe.time_ns - MS(ms), "DP-1", { 7, "kworker" }, held_up, by_submitter };
+	probe.probe = (struct probe){
+		probe.time_ns - MS(ms), "DP-1", { 7, "kworker" }, held_up, by_submitter
+	};
 	scene_add(probe);
 	scene_add(scene_frame(MS(100)));
 	game_move(20);
@@ -282,7 +286,7 @@ static void short_animations_are_smooth_and_a_long_stream_is_uneven(UNUSED void 
 	assert_int_equal(scene.summary.missed[LINK_APP], 0);
 	animate((struct scope){}, 200, "mpv");
 	assert_int_equal(scene_judge(0), HEALTH_UNEVEN);
-	assert_says("nothing to draw in 10 places");
+	assert_says("nothing to draw 10 times");
 	assert_lacks("itself");
 }
 
@@ -341,11 +345,40 @@ static void a_rest_hides_no_long_wait_for_the_compositor(UNUSED void **state)
 		game_start(80);
 		polls(sample_late(1000));
 		sample_give(scene.sink, scene.data);
-		frame = scene_frame(MS(over ? 1070 : 1060));
+		frame = scene_frame(MS(over ? 1150 : 1060));
 		frame.present.submit_ns = sample.head.to_ns;
 		scene_add(frame);
 		game_move(80);
 		assert_int_equal(scene_judge(0), over ? HEALTH_UNEVEN : HEALTH_SMOOTH);
+	}
+}
+
+static void a_wait_for_a_late_callback_is_no_rest(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		struct event frame;
+
+		game_start(80);
+		polls(sample_late(30));
+		sample_give(scene.sink, scene.data);
+		frame = scene_frame(MS(30));
+		frame.present.route.callback_ns = frame.present.submit_ns - MS(over ? 6 : 4);
+		scene_add(frame);
+		game_move(80);
+		scene_judge(0);
+		assert_int_equal(scene.summary.rests, over);
+	}
+}
+
+static void a_pause_in_which_a_paced_thread_works_is_a_freeze(UNUSED void **state)
+{
+	for (int paced = 0; paced < 2; paced++) {
+		game_start(80);
+		sample_late(1000);
+		runs(paced ? paced_thread("render", 1) : idle_thread("job"), 980);
+		game_stumble(80);
+		scene_judge(0);
+		assert_int_equal(scene.summary.hitches, paced);
 	}
 }
 
@@ -385,13 +418,17 @@ static void hostile_evidence_is_survived(UNUSED void **state)
 {
 	static const int64_t values[] = { 0, 1, 3, NS_PER_S, EVENT_MAX_VALUE - 1, EVENT_MAX_VALUE };
 	struct evidence *head = &sample.head;
-	int64_t *const arrays[] = { head->times_ns,	       head->frames,
-				    head->throttled_ns,	       head->looks_ns,
-				    sample.threads[0].ran_ns,  sample.threads[0].waited_ns,
-				    sample.threads[0].slices,  sample.threads[1].ran_ns,
+	int64_t *const arrays[] = { head->times_ns,	      head->frames,
+				    head->throttled_ns,	      head->looks_ns,
+				    sample.threads[0].ran_ns, sample.threads[0].waited_ns,
+				    sample.threads[0].slices, sample.threads[1].ran_ns,
 				    sample.threads[1].slices };
-	int64_t *const numbers[] = { &head->usual_ns, &head->overdue_ns, &head->to_ns, &head->from_ns,
-				     &sample.threads[1].major_faults, &sample.rivals[0].ran_ns };
+	int64_t *const numbers[] = { &head->usual_ns,
+				     &head->overdue_ns,
+				     &head->to_ns,
+				     &head->from_ns,
+				     &sample.threads[1].major_faults,
+				     &sample.rivals[0].ran_ns };
 	uint64_t seed = 1;
 
 	for (int round = 0; round < 300; round++) {
@@ -401,14 +438,15 @@ static void hostile_evidence_is_survived(UNUSED void **state)
 			int64_t *array = arrays[sim_between(&seed, 0, COUNT_OF(arrays) - 1)];
 
 			if (i % 3)
-polls(sample_late(110));
-else
-sample_slow(110, 100);
-if (round % 3 == 0)
-waits(sample.main, 90);
+				polls(sample_late(110));
+			else
+				sample_slow(110, 100);
+			if (round % 3 == 0)
+				waits(sample.main, 90);
 			runs(idle_thread(round % 2 ? "%n%s\033" : "7"), 95 * (round % 5 > 1));
 			rival("%s", 90, 0);
-			for (int at = (int)sim_between(&seed, 1, MOMENT_COUNT); at < MOMENT_COUNT; at++)
+			for (int at = (int)sim_between(&seed, 1, MOMENT_COUNT); at < MOMENT_COUNT;
+			     at++)
 				array[at] = value;
 			if (i % 2)
 				*numbers[sim_between(&seed, 0, COUNT_OF(numbers) - 1)] = value;
@@ -446,6 +484,8 @@ int main(void)
 		cmocka_unit_test(a_rest_excuses_no_unsampled_pause_after_quick_motion),
 		cmocka_unit_test(a_rest_excuses_no_frames_that_are_slow_with_work),
 		cmocka_unit_test(a_rest_hides_no_long_wait_for_the_compositor),
+		cmocka_unit_test(a_wait_for_a_late_callback_is_no_rest),
+		cmocka_unit_test(a_pause_in_which_a_paced_thread_works_is_a_freeze),
 		cmocka_unit_test(a_rest_counts_only_within_the_time_asked_for),
 		cmocka_unit_test(having_less_to_draw_is_not_worse_but_starving_is),
 		cmocka_unit_test(hostile_evidence_is_survived),

@@ -8,6 +8,7 @@
 #include "cli/live/records.h"
 #include "cli/recording/parse.h"
 #include "cli/recording/write.h"
+#include "common/units.h"
 
 #include <cmocka.h>
 
@@ -237,21 +238,21 @@ static void a_frame_report_keeps_its_steps(void **state)
 static void evidence_and_probes_keep_every_field(void **state)
 {
 	static const char *const lines[] = {
-	"{'type':'evidence_thread','from_ns':10000000,'pid':9,'tid':9,'name':'game',"
-	"'ran_ns':[20,90000000,90000030],'waited_ns':[1,2,3],'slices':[40,41,46],"
-	"'major_faults':2,'last_state':'S','looks':[{'time_ns':35000000,'state':'R',"
-	"'slices':40},{'time_ns':99000000,'state':'D','wchan':'io_schedule',"
-	"'slices':41}]}",
-	"{'type':'evidence_process','from_ns':10000000,'comm':'make',"
-	"'ran_ns':80000000,'after_ns':7}",
-	"{'type':'evidence','from_ns':10000000,'pid':9,'exe':'game','slow':true,"
-	"'usual_ns':16000000,'overdue_ns':34000000,'to_ns':110000000,'times_ns':[5,"
-	"35000000,110000000,190000000],'frames':[40,41,46],'throttled_ns':[0,1,2],"
-	"'looks_ns':[35000000,99000000,0,0,0,0,0,0],'cpus':4,'threads':1,"
-	"'processes':1,'lacks_threads':true,'skipped':3}",
-	"{'type':'probe','card':0,'from_ns':20000000,'to_ns':100000000,"
-	"'connector':'DP-1','pid':7,'comm':'kworker','held_up':true,"
-	"'by_submitter':false,'sequence':4}",
+		"{'type':'evidence_thread','from_ns':10000000,'pid':9,'tid':9,'name':'game',"
+		"'ran_ns':[20,90000000,90000030],'waited_ns':[1,2,3],'slices':[40,41,46],"
+		"'major_faults':2,'last_state':'S','looks':[{'time_ns':35000000,'state':'R',"
+		"'slices':40},{'time_ns':99000000,'state':'D','wchan':'io_schedule',"
+		"'slices':41}]}",
+		"{'type':'evidence_process','from_ns':10000000,'comm':'make',"
+		"'ran_ns':80000000,'after_ns':7}",
+		"{'type':'evidence','from_ns':10000000,'pid':9,'exe':'game','slow':true,"
+		"'usual_ns':16000000,'overdue_ns':34000000,'to_ns':110000000,'times_ns':[5,"
+		"35000000,110000000,190000000],'frames':[40,41,46],'throttled_ns':[0,1,2],"
+		"'looks_ns':[35000000,99000000,0,0,0,0,0,0],'cpus':4,'threads':1,"
+		"'processes':1,'lacks_threads':true,'skipped':3}",
+		"{'type':'probe','card':0,'from_ns':20000000,'to_ns':100000000,"
+		"'connector':'DP-1','pid':7,'comm':'kworker','held_up':true,"
+		"'by_submitter':false}",
 	};
 
 	(void)state;

@@ -74,7 +74,7 @@ static const char evidence[] =
 	"{'type':'window_frame','window':1,'id':2,'outcome':'shown',"
 	"'commit_ns':110000000,'display_ns':1200000000}\n";
 
-static void append(const char *lines)
+static void add_lines(const char *lines)
 {
 	for (; *lines; lines++)
 		sample.data[sample.size++] = *lines == '\'' ? '"' : *lines;
@@ -88,8 +88,8 @@ static int load_sample(void **state)
 	if (!file)
 		return -1;
 	sample.size = fread(sample.data, 1, sizeof(sample.data), file);
-	append(reports);
-	append(evidence);
+	add_lines(reports);
+	add_lines(evidence);
 	return fclose(file);
 }
 
@@ -179,7 +179,8 @@ static void replace_value(struct bytes *bytes, size_t at)
 static void damage(struct bytes *bytes)
 {
 	/* Half of the damage goes to the reports and the evidence. */
-	size_t at = bytes->size - 1 - random() % (random() % 2 ? bytes->size : sizeof(reports) + sizeof(evidence));
+	size_t at = bytes->size - 1 -
+		    random() % (random() % 2 ? bytes->size : sizeof(reports) + sizeof(evidence));
 	long kind = random() % 8;
 	char byte = random();
 

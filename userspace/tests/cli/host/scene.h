@@ -62,6 +62,8 @@ static inline struct event scene_in_window(const struct event *event)
 	frame.present.refresh = present->refresh;
 	frame.present.period_ns = scene.period_ns;
 	frame.present.route.exact = present_is_shown(present);
+	if (present->route.callback_ns > 0)
+		frame.present.route.callback_ns = present->route.callback_ns;
 	if (present_is_shown(present))
 		frame.present.route.submit_ns = MAX(present->submit_ns, present->ready_ns);
 	return frame;

@@ -131,7 +131,7 @@ lacks() {
 	gives window-waits-for-shader-thread "$causes" '[["busy","dxvk-shader",7],["unknown",null,1]]'
 	gives window-starved-by-updatedb "$causes" '[["cpu","updatedb",3],["cpu","updatedb",1],["cpu",null,1]]'
 	says window-starved-by-updatedb 'while updatedb had the CPUs'
-	gives window-lock-among-decoys "$causes" '[["unknown",null,5]]'
+	gives window-lock-among-decoys "$causes" '[["unknown",null,6]]'
 	gives foot-prints-a-log '[.rests, .cadence_breaks, .missed.app, .causes]' '[51,0,0,[]]'
 }
 
