@@ -122,8 +122,9 @@ struct contest contest_of(const struct summary sides[2])
 		return contest;
 	/* A program that draws on demand is not slower for having had less to draw. */
 	contest.paces_differ =
-		2 * sides[!quicker].subject->motion.unpaced_ns <= both[!quicker].ns && slower_by >
-		fmin(fmax(SAME_PACE, WANDER * (wander(&both[0]) + wander(&both[1]))), HITCH_EXCESS);
+		2 * sides[!quicker].subject->motion.unpaced_ns <= both[!quicker].ns &&
+		slower_by > fmin(fmax(SAME_PACE, WANDER * (wander(&both[0]) + wander(&both[1]))),
+				 HITCH_EXCESS);
 	for (int i = 0; i < 2; i++) {
 		measure_against(&both[i], both[contest.paces_differ ? quicker : i].pace_ns);
 		contest.off_pace_ms_per_s[i] = 1000 * both[i].share;

@@ -76,7 +76,8 @@ static void add_to_row(struct cause_row *sum, const struct cause_row *part, doub
 		kept->flags |= FINDING_OF_POOL;
 	kept->doubt = MAX(old.doubt, added->doubt);
 	kept->evidence_ns = added->evidence_ns;
-	sum->sightings += MAX(part->sightings, !!added->evidence_ns) - are_one_sighting(&old, added);
+	sum->sightings +=
+		MAX(part->sightings, !!added->evidence_ns) - are_one_sighting(&old, added);
 	sum->hitches += part->hitches;
 	sum->lost_ns += share * part->lost_ns;
 	sum->steady_ns += share * part->steady_ns;
@@ -134,7 +135,7 @@ static bool recurs(const struct causes *causes, const struct cause_row *row)
 	for (const struct cause_row *each = causes->at; each < causes->at + causes->count; each++) {
 		if (say_the_same(&each->finding, &row->finding))
 			seen += each->sightings -
-(each != row && are_one_sighting(&each->finding, &row->finding));
+				(each != row && are_one_sighting(&each->finding, &row->finding));
 		else if (is_unexplained_beside(row, each))
 			unexplained += each->sightings;
 	}

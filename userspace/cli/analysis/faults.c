@@ -34,6 +34,7 @@ static void end_stretch(struct faults *faults, size_t first, size_t end, double 
 /* Only now is it known which pauses are freezes, and so part of the motion. */
 void faults_finish(struct faults *faults, double moved_ns, bool targeted)
 {
+	bool is_broken = faults_total(faults, FAULTS_HITCHES).lost_ns >= BROKEN_SHARE * moved_ns;
 	double frozen_ns = 0, start_ns = 0;
 	size_t first = 0;
 
@@ -42,7 +43,7 @@ void faults_finish(struct faults *faults, double moved_ns, bool targeted)
 
 		fault->moved_ns += frozen_ns;
 		frozen_ns += fault->kind == FAULT_FREEZE ? fault->lost_ns : 0;
-		if (!(fault->kind & (FAULT_PAUSE | FAULT_LONG_REST)))
+		if (!(fault->kind & (FAULT_PAUSE | (is_broken ? 0 : FAULT_LONG_REST))))
 			continue;
 		end_stretch(faults, first, i, fault->moved_ns - start_ns, targeted);
 		first = i;

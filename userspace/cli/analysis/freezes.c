@@ -62,8 +62,7 @@ static uint32_t add_mark(struct freezes *freezes, int64_t still_before_ns)
 	return bit;
 }
 
-/* A thread that draws is not at rest while it works, or is kept from it. A helper may serve a
- * click. */
+/* A thread that draws is not at rest while it works or is kept from it. A helper may be. */
 static bool was_owed(const struct frame *pause, enum link link)
 {
 	struct finding finding = finding_of_link(pause, link);

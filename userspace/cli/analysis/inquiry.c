@@ -19,6 +19,10 @@ static const struct {
 	{ DOING_POLL, "ep_poll" },
 	{ DOING_POLL, "epoll_wait" },
 	{ DOING_TIMER, "nanosleep" },
+	/* A frozen control group, of version 2 and 1. */
+	{ DOING_STOP, "get_signal" },
+	{ DOING_STOP, "do_freezer_trap" },
+	{ DOING_STOP, "__refrigerator" },
 	{ DOING_GPU, "dma_fence" },
 	{ DOING_GPU, "dma_resv_wait" },
 	{ DOING_GPU, "drm_syncobj" },

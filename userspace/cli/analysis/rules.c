@@ -518,7 +518,8 @@ static bool is_anything_at_work(const struct inquiry *inquiry, double frame_work
 	double most_ns = fmax(inquiry->seen_ns / 2, 2 * frame_work_ns + STRAY_NS), ran_ns = 0;
 
 	FOR_EACH_THREAD (each, inquiry) {
-		if (share_of(inquiry, each, DOING_STOP | DOING_DISK | DOING_BLOCK | DOING_GPU) > 0.5)
+		if (share_of(inquiry, each, DOING_STOP | DOING_DISK | DOING_BLOCK | DOING_GPU) >
+		    0.5)
 			return true;
 		if (each->pid != inquiry->head->pid) {
 			if (is_busy_server(inquiry, each))

@@ -18,7 +18,7 @@ struct pending_frames {
 	struct frame frames[JUDGE_RING];
 };
 
-/* Cuts a pause or a rest down to its part in the time asked for. Returns whether the frame counts. */
+/* Cuts a pause or a rest to its part in the time asked for. Returns whether the frame counts. */
 static bool clip(const struct timeline *timeline, struct frame *frame)
 {
 	int64_t end_ns = frame->present.display_ns, start_ns = end_ns - frame->interval_ns;

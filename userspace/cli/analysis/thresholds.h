@@ -24,6 +24,8 @@
 #define HIDING_NS (500 * NS_PER_MS)
 /* Shorter motion may be an animation that is meant to look so, and sets no pace. */
 #define SUSTAINED_NS (3 * NS_PER_S)
+/* Brief animations between rests add up to that, if hitches took this much of all the motion. */
+#define BROKEN_SHARE 0.1
 
 /* What is a fault. So many frames on each side say what is usual. */
 #define JUDGE_AROUND 15

@@ -205,9 +205,9 @@ static void say_rests(const struct summary *summary, struct sentence *out)
 
 	if (motion->rests.frames <= faults_total(&motion->faults, FAULT_STARVED).count)
 		return;
-	say(out, " It draws on demand, and rested ");
+	say(out, " It seems to draw on demand: it rested ");
 	say(out, motion->rests.frames == 1 ? "once" : "%.0f times", motion->rests.frames);
-	say(out, " with nothing to draw, for %s%s.", LENGTH(motion->rests.ns),
+	say(out, " in its event loop, for %s%s.", LENGTH(motion->rests.ns),
 	    motion->rests.frames == 1 ? "" : " in all");
 }
 

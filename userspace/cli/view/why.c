@@ -179,7 +179,8 @@ static void say_share(const struct why *why, const struct cause_row *row)
 	for (size_t i = 0; i < causes->count; i++)
 		all_ns += causes->at[i].lost_ns;
 	if (2 * row->steady_ns > row->lost_ns)
-		say(why->cause, "%.0f%% of the delay that was examined", 100 * row->lost_ns / all_ns);
+		say(why->cause, "%.0f%% of the delay that was examined",
+		    100 * row->lost_ns / all_ns);
 	else if (row->hitches < hitches)
 		say(why->cause, "%.0f of the %.0f hitches", row->hitches, hitches);
 	else
@@ -268,6 +269,23 @@ static bool has_doubtful_pause(const struct motion *motion)
 	       !(is_news(&longest) && motion->pauses.frames->late_ns);
 }
 
+static double likely_target(const struct summary *summary)
+{
+	double fps = summary->moving_s ? usual_fps(summary) : summary->refresh_hz;
+
+	return fps >= 1 && fps <= 10000 ? fps : 60;
+}
+
+static void ask_for_target(const struct why *why, double standstills)
+{
+	say(why->advice, "%sIf it was meant to move all the time, %sadd --fps %.0f.",
+	    why->advice->text[0] ? " " : "",
+	    !standstills     ? "" :
+	    standstills == 1 ? "that was a freeze: " :
+			       "those were freezes: ",
+	    likely_target(why->summary));
+}
+
 /* What would tell more, where the evidence does not. */
 static void say_what_is_needed(const struct why *why)
 {
@@ -275,7 +293,6 @@ static void say_what_is_needed(const struct why *why)
 	const struct subject *subject = summary->subject;
 	const struct motion *motion = why->motion;
 	bool targeted = subject->timeline->scope.target_fps;
-	double fps = summary->moving_s ? usual_fps(summary) : summary->refresh_hz;
 	struct sentence *advice = why->advice;
 
 	if (subject->blind || (summary->too_much_missing && !subject->lost)) {
@@ -283,17 +300,12 @@ static void say_what_is_needed(const struct why *why)
 	} else if (summary->too_much_missing) {
 		*advice = (struct sentence){ "Record it again, and keep the file whole." };
 	} else if (motion->rests.frames && !motion->paused_beside_motion) {
-		if (!advice->text[0])
-			say(advice,
-			    "If it is a video or a stream, look at what feeds it. If it was meant to move all the time, add --fps %.0f.",
-			    fps >= 1 && fps <= 10000 ? fps : 60);
+		if (!advice->text[0]) {
+			say(advice, "If it is a video or a stream, look at what feeds it.");
+			ask_for_target(why, 0);
+		}
 	} else if (!targeted && (has_doubtful_pause(motion) || !summary->moving_s)) {
-		say(advice, "%sIf it was meant to move all the time, %sadd --fps %.0f.",
-		    advice->text[0] ? " " : "",
-		    !summary->moving_s	      ? "" :
-		    motion->pauses.count == 1 ? "that was a freeze: " :
-						"those were freezes: ",
-		    fps >= 1 && fps <= 10000 ? fps : 60);
+		ask_for_target(why, summary->moving_s ? (double)motion->pauses.count : 0);
 	} else if (summary->health == HEALTH_UNKNOWN) {
 		*advice = (struct sentence){ "It takes a second or more of motion." };
 	} else if (targeted && summary->mostly_waiting) {
@@ -315,7 +327,11 @@ void say_why(const struct summary *summary, struct sentence *cause, struct sente
 		say(cause, ".");
 	if (summary->health == HEALTH_SMOOTH)
 		advice->text[0] = '\0';
-	else if (summary->health != HEALTH_STUTTERING && summary->frames)
+	/* A wait for another process's answer looks like a rest. */
+	if (summary->health == HEALTH_SMOOTH && why.motion->rests.frames)
+		ask_for_target(&why, why.motion->rests.frames);
+	else if (summary->health != HEALTH_SMOOTH && summary->health != HEALTH_STUTTERING &&
+		 summary->frames)
 		say_what_is_needed(&why);
 	if (!advice->text[0] && summary->health > HEALTH_SMOOTH && why.motion->judder.ns)
 		say(advice,

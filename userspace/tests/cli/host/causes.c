@@ -282,7 +282,8 @@ static void short_animations_are_smooth_and_a_long_stream_is_uneven(UNUSED void 
 {
 	animate((struct scope){}, 40, "qml");
 	assert_int_equal(scene_judge(0), HEALTH_SMOOTH);
-	assert_says("rested 10 times with nothing to draw, for 1.1 s in all");
+	assert_says("rested 10 times in its event loop, for 1.1 s in all");
+	assert_says("If it was meant to move all the time, those were freezes: add --fps 100.");
 	assert_int_equal(scene.summary.missed[LINK_APP], 0);
 	animate((struct scope){}, 200, "mpv");
 	assert_int_equal(scene_judge(0), HEALTH_UNEVEN);

@@ -41,6 +41,7 @@ static void a_sleep_is_known_by_its_function_and_state(UNUSED void **state)
 		{ 'S', "", "unknown" },
 		{ 'T', "", "game: stopped" },
 		{ 't', "", "game: stopped" },
+		{ 'S', "get_signal", "game: stopped" },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -94,7 +95,8 @@ static void a_helper_is_idle_before_and_after(UNUSED void **state)
 {
 	for (int over = 0; over < 2; over++) {
 		late();
-		add_from(runs(idle_thread("shader"), 90)->ran_ns, MOMENT_DUE, MS(16.9 + over * 0.2));
+		add_from(runs(idle_thread("shader"), 90)->ran_ns, MOMENT_DUE,
+			 MS(16.9 + over * 0.2));
 		assert_named_if(!over, "shader: busy");
 		late();
 		add_from(runs(idle_thread("shader"), 90)->slices, MOMENT_DUE, 8 + over);
@@ -134,7 +136,8 @@ static void a_paced_threads_work_must_keep_to_the_delay(UNUSED void **state)
 		runs(paced_thread("render", 1), 90)->ran_ns[MOMENT_AFTER] += MS(6.9 + over * 0.2);
 		assert_named_if(!over, "render: busy");
 		late();
-		add_from(runs(paced_thread("render", 1), 90)->ran_ns, MOMENT_DUE, MS(116 + 2 * over));
+		add_from(runs(paced_thread("render", 1), 90)->ran_ns, MOMENT_DUE,
+			 MS(116 + 2 * over));
 		assert_named_if(!over, "render: busy");
 	}
 }
@@ -237,8 +240,8 @@ static void doubtful_evidence_names_no_thread(UNUSED void **state)
 static void evidence_that_cannot_be_true_is_refused(UNUSED void **state)
 {
 	int64_t *const numbers[] = {
-		&sample.head.times_ns[MOMENT_BASE],	 &sample.head.looks_ns[1],
-		&sample.head.frames[MOMENT_DUE],	 &sample.threads->ran_ns[MOMENT_DUE],
+		&sample.head.times_ns[MOMENT_BASE],	&sample.head.looks_ns[1],
+		&sample.head.frames[MOMENT_DUE],	&sample.threads->ran_ns[MOMENT_DUE],
 		&sample.threads->waited_ns[MOMENT_DUE], &sample.threads->slices[MOMENT_CAME],
 	};
 

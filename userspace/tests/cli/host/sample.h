@@ -11,7 +11,7 @@
 
 #define GAME_PID 91
 #define SWAY_PID 50
-#define MS(ms) llround((double)(ms) * NS_PER_MS)
+#define MS(ms) llround((double)(ms)*NS_PER_MS)
 
 static struct sample {
 	struct evidence head;
@@ -29,7 +29,8 @@ static inline void add_from(int64_t values[MOMENT_COUNT], enum moment moment, in
 }
 
 /* From that look on. Each call is a new sleep. */
-static inline struct thread_evidence *seen_from(struct thread_evidence *thread, int look, char state, const char *wchan)
+static inline struct thread_evidence *seen_from(struct thread_evidence *thread, int look,
+						char state, const char *wchan)
 {
 	struct look *added;
 
@@ -40,7 +41,8 @@ static inline struct thread_evidence *seen_from(struct thread_evidence *thread, 
 	return thread;
 }
 
-static inline struct thread_evidence *seen(struct thread_evidence *thread, char state, const char *wchan)
+static inline struct thread_evidence *seen(struct thread_evidence *thread, char state,
+					   const char *wchan)
 {
 	return seen_from(thread, 0, state, wchan);
 }
@@ -51,8 +53,8 @@ static inline struct thread_evidence *idle_thread(const char *name)
 	struct thread_evidence *thread = &sample.threads[sample.head.threads++];
 
 	*thread = (struct thread_evidence){ .pid = GAME_PID,
-			      .tid = GAME_PID + sample.head.threads - 1,
-			      .last_state = "S" };
+					    .tid = GAME_PID + sample.head.threads - 1,
+					    .last_state = "S" };
 	snprintf(thread->name, sizeof(thread->name), "%s", name);
 	return seen(thread, 'S', "futex_wait_queue");
 }

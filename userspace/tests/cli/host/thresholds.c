@@ -514,6 +514,18 @@ static void a_rest_after_1100_ms_of_motion_is_starvation(UNUSED void **state)
 	}
 }
 
+static void animations_that_lose_a_tenth_are_sustained(UNUSED void **state)
+{
+	for (int over = 0; over < 2; over++) {
+		game_start(40);
+		for (int i = 0; i < 20; i++) {
+			game_rest(400, over ? 40 : 54);
+			game_hitches(1, NULL);
+		}
+		assert_int_equal(scene_judge(0), over ? HEALTH_STUTTERING : HEALTH_UNEVEN);
+	}
+}
+
 static void a_rest_excuses_30_frames_before_it_and_90_after(UNUSED void **state)
 {
 	for (int over = 0; over < 2; over++) {
@@ -566,6 +578,7 @@ int main(void)
 		cmocka_unit_test(starved_is_60_percent_and_paging_10_faults_a_millisecond),
 		cmocka_unit_test(a_helper_comes_up_twice_and_in_a_quarter_of_the_unexplained),
 		cmocka_unit_test(a_rest_after_1100_ms_of_motion_is_starvation),
+		cmocka_unit_test(animations_that_lose_a_tenth_are_sustained),
 		cmocka_unit_test(a_rest_excuses_30_frames_before_it_and_90_after),
 	};
 

@@ -32,7 +32,7 @@ measure() {
 
 blames_nobody() {
 	report_says "$run" '.health != "stuttering" and .rests >= 10 and .cadence_breaks == 0 and .causes == []
-		and ([.missed[]] | add) == 0 and (.verdict | test("draws on demand") and (test("late|delayed") | not))'
+		and ([.missed[]] | add) == 0 and (.verdict | test("draw on demand") and (test("late|delayed") | not))'
 }
 
 @test "the verdict leads with the thread that was busy, and each hitch has it" {

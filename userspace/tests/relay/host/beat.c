@@ -49,8 +49,8 @@ static void pass(int64_t ms)
 
 static void commit(uint32_t pid, int window)
 {
-	beats_add_frame(&beats,
-			&(struct beat_frame){ &windows[window], pid, 50, now_ns, PERIOD_MS * NS_PER_MS });
+	beats_add_frame(&beats, &(struct beat_frame){ &windows[window], pid, 50, now_ns,
+						      PERIOD_MS * NS_PER_MS });
 	beats_flush(&beats);
 }
 
