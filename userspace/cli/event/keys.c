@@ -18,6 +18,7 @@
 	KEY(key, member, .type = KEY_TEXT, .most = sizeof(((OWNER *)NULL)->member), __VA_ARGS__)
 #define NUMBERS(key, member, count_, most_) \
 	KEY(key, member, .type = KEY_NUMBERS, .count = (count_), .most = (most_))
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name takes none. */
 #define SINCE_BASE(key, member) NUMBERS(key, member[MOMENT_DUE], MOMENT_COUNT - 1, EVENT_MAX_VALUE)
 #define LIST(key, counter, items, keys_) \
 	KEY(key, counter, .type = KEY_LIST, .keys = (keys_), .size = sizeof(*((OWNER *)NULL)->items), \

@@ -22,9 +22,11 @@
 static const int late_steps_ms[MAX_LOOKS] = { 4, 8, 16, 32, 64, 276, 1100 };
 #define SLOW_STEP_FRAMES 1.14
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declarator takes none. */
 #define FOR_EACH_PROCESS(each, program)                   \
 	for (struct threads *each = (program)->processes; \
 	     (each) < (program)->processes + COUNT_OF((program)->processes); (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void read_moment(struct program *program, enum moment moment)
 {

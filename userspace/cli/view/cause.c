@@ -76,7 +76,7 @@ static struct sentence words_of(const struct finding *finding, const char *proce
 		    is_least ? "at least " :
 		    is_worst ? "up to " :
 			       "",
-		    duration_format(llround(finding->length_ns)).text,
+		    duration_format(llroundf(finding->length_ns)).text,
 		    is_least && is_worst ? " in the worst hitch" : "");
 	if (finding->cause == CAUSE_PROBE)
 		say(&out, ", and held up %s", process);

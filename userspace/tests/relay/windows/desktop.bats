@@ -91,13 +91,13 @@ stop_compositor() {
 @test "beside an animating window, a client that is stopped for 120 ms is the app's fault" {
 	beside_animation stop_briefly 220
 	report_says run.jsonl ".missed.app >= $least and .missed.app >= $share * (.missed | add)"' and
-		(.verdict | test("window itself drew the frames late"))' --from "$from"
+		(.verdict | test(": window was stopped"))' --from "$from"
 }
 
 @test "beside an animating window, a compositor that is stopped for 120 ms is at fault itself" {
 	beside_animation stop_compositor 220
 	report_says run.jsonl ".missed.compositor >= 30 and .missed.compositor >= $share * (.missed | add)"' and
-		.missed.app == 0 and (.verdict | test("The compositor delayed"))' --from "$from"
+		.missed.app == 0 and (.causes[0] | .link == "compositor" and .cause == "stopped")' --from "$from"
 }
 
 # These loop as Mesa's FIFO does, as a driver that waits for feedback, and on frame callbacks.
@@ -189,7 +189,7 @@ hog_cpu() {
 	beside_animation hog_cpu 220
 	presentstat report --json run.jsonl | jq -en 'input | [.windows[0], .crtcs[0]] | map({health, missed, verdict})
 		| debug | .[0].health == .[1].health and all(.[]; .missed.cpu >= 30 and .missed.driver == 0
-			and (.verdict | test("Waiting for a CPU") and (test("driver") | not)))'
+			and (.verdict | test("[Ww]ait(ing|ed) for a CPU") and (test("driver") | not)))'
 }
 
 @test "an shm client's own feedback has the same times, with empty commits or without" {

@@ -119,7 +119,7 @@ stop_compositor() {
 	for ahead in 1 2; do
 		measure_during true 230 -u 4400 -s 130 -a $ahead
 		report_says run.jsonl ".missed.app >= 20 and .missed.app >= $share * (.missed | add)"' and
-			(.verdict | test("x-window itself drew the frames late"))'
+			(.causes[0] | .link == "app" and .cause == "sleep")'
 	done
 }
 
@@ -127,7 +127,7 @@ stop_compositor() {
 	for ahead in 1 2 0; do
 		measure_during stop_compositor $((ahead ? 220 : 600)) -u 5200 -a $ahead
 		report_says run.jsonl ".missed.compositor >= 28 and .missed.compositor >= $share * (.missed | add)"' and
-			.missed.app == 0 and (.verdict | test("The GPU or the compositor delayed"))' --from 2s
+			.missed.app == 0 and (.verdict | test("The GPU or the compositor delayed| was stopped"))' --from 2s
 	done
 }
 

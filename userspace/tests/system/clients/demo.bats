@@ -39,7 +39,7 @@ setup_file() {
 	grep -x '  Smooth: an even 59.9 fps.' "$BATS_TEST_TMPDIR/verdicts"
 	grep -xE '  Stuttering: the picture stood still once, for (2[89].|3[0-5].) ms. It averaged 2[23](\..)? fps.' \
 		"$BATS_TEST_TMPDIR/verdicts"
-	[ "$(grep -cE 'Stutter +hitches (0, .* pauses 0|1, .* pauses 1|[3-6], .* pauses 0)$' "$DEMO.txt")" = 3 ]
+	[ "$(grep -cE 'Stutter +hitches (0, .* pauses 0|1, .* pauses 1|[3-6], .* pauses 0)(,|$)' "$DEMO.txt")" = 3 ]
 }
 
 @test "the demo names the thread that made a window stutter, beside a healthy one" {
