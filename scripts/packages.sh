@@ -75,7 +75,7 @@ packages_of_debian() {
 		test qml-qt6 qt6-wayland qml6-module-qtquick qml6-module-qtqml-workerscript
 		wine wine wine64 gcc-mingw-w64-x86-64-win32 xserver-xorg-core
 		desktops kwin-wayland mutter dbus-daemon flatpak x11-utils
-		peers waypipe mangohud
+		peers waypipe
 		baseline git libyajl-dev
 		deb build-essential debhelper
 		install-test e2fsprogs g++ git lintian

@@ -28,7 +28,6 @@
 #define TRACING "/sys/kernel/tracing/"
 
 static struct kms kms;
-static const char *old_module;
 static enum {
 	NO_FENCE,
 	FENCE_KEPT,
@@ -176,17 +175,6 @@ static double cost_of_flip_with_waiter(void)
 	return cost;
 }
 
-static double cost_of_flip_on_old_module(void)
-{
-	double cost;
-
-	if (guest_run("insmod", old_module))
-		errx(2, "cannot load %s", old_module);
-	cost = cost_of_flip();
-	shell("rmmod presentstat");
-	return cost;
-}
-
 static double cost_added_to_flip(void)
 {
 	double observed = cost_of_flip(), bare;
@@ -208,23 +196,20 @@ static void measure_fenced_flips(void)
 
 static void measure_flips(void)
 {
-	double bare, traced, old, observed, with_readers;
+	double bare, traced, observed, with_readers;
 
 	shell("rmmod presentstat");
 	bare = cost_of_flip();
 	traced = cost_of_traced_flip();
-	old = cost_of_flip_on_old_module();
 	shell("insmod \"$PRESENTSTAT_KO\"");
 	observed = cost_of_flip();
 	with_readers = cost_of_flip_with_readers();
 
 	show("a flip on vkms, with its vblank and event", bare);
 	show("added by two kprobe events and the vblank tracepoint", traced - bare);
-	show("added by presentstat 0.1.0", old - bare);
 	show("added by presentstat", observed - bare);
 	show("added by presentstat, with 64 open readers", with_readers - bare);
 	show("added by presentstat and a thread that it wakes", cost_of_flip_with_waiter() - bare);
-	judge("presentstat / 0.1.0", (observed - bare) / (old - bare), 1.15);
 	judge("presentstat / trace events", (observed - bare) / (traced - bare), 0.55);
 	judge("64 readers / none", (with_readers - bare) / (observed - bare), 1.1);
 }
@@ -280,15 +265,12 @@ static void measure_memory(void)
 	judge("that / 2 MiB", (with - without) / 2048, 1);
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
 	const char *icount = getenv("VM_ICOUNT");
 
 	if (!icount || !*icount)
 		errx(2, "this needs scripts/vm --icount");
-	if (argc != 2)
-		errx(2, "usage: cost MODULE-OF-0.1.0");
-	old_module = argv[1];
 	setlinebuf(stdout);
 	measure_memory();
 	if (kms_start(&kms, kms_find_card("vkms"), FLIP_HZ))

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * What record and top cost while they watch a display: the guest instructions that they add to
- * each frame, and how often they wake. The status is 1 if a figure misses its bound.
+ * each frame, and how often they wake. The peer of record is the kernel's own trace of the flips,
+ * and that of top is procps's at the same rate. The status is 1 if a figure misses its bound.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -18,17 +19,19 @@
 #include "support/work.h"
 
 #define RECORDING "/tmp/watchers.jsonl"
+#define TRACE "/tmp/watchers.trace"
+#define TRACING "/sys/kernel/tracing/"
 #define ROUNDS 3
 #define ROUND_SECONDS 2
 #define IDLE_SECONDS 10
+#define MOST_WAKEUPS 10
 /* More than the ten seconds that top judges. */
 #define HISTORY_SECONDS 12
 
 struct watcher {
 	const char *name;
 	const char *const *argv;
-	/* The bounds; 0 is none. */
-	double most_instructions, most_wakeups;
+	bool is_peer;
 
 	pid_t pid;
 	int terminal;
@@ -77,7 +80,8 @@ static void stop(struct watcher *watcher)
 	int status;
 
 	drain(watcher);
-	if (kill(watcher->pid, SIGTERM) || waitpid(watcher->pid, &status, 0) < 0 || status)
+	if (kill(watcher->pid, SIGTERM) || waitpid(watcher->pid, &status, 0) < 0 ||
+	    (status && !watcher->is_peer))
 		errx(2, "%s failed", watcher->name);
 	close(watcher->terminal);
 }
@@ -99,6 +103,7 @@ static long wakeups(const struct watcher *watcher)
 	return count;
 }
 
+/* A bound of 0 is none. */
 static void show(const char *name, const char *what, int decimals, double figure, double bound)
 {
 	printf("  %-12s %-32s %9.*f", name, what, decimals, figure);
@@ -123,7 +128,7 @@ static double cost_of_frame(int hz)
 }
 
 /* Returns the instructions that it adds to a frame. */
-static double measure_busy(struct watcher *watcher, int hz, double bare)
+static double measure_busy(struct watcher *watcher, int hz, double bare, double bound)
 {
 	double cost;
 	long before;
@@ -133,9 +138,10 @@ static double measure_busy(struct watcher *watcher, int hz, double bare)
 	drain(watcher);
 	before = wakeups(watcher);
 	cost = cost_of_frame(hz) - bare;
-	show(watcher->name, "instructions a frame", 0, cost, watcher->most_instructions);
+	show(watcher->name, "instructions a frame", 0, cost, bound);
 	show(watcher->name, "wake-ups a second", 1,
-	     (double)(wakeups(watcher) - before) / (ROUNDS * ROUND_SECONDS), watcher->most_wakeups);
+	     (double)(wakeups(watcher) - before) / (ROUNDS * ROUND_SECONDS),
+	     watcher->is_peer ? 0 : MOST_WAKEUPS);
 	stop(watcher);
 	return cost;
 }
@@ -164,52 +170,46 @@ static double set_rate(int hz)
 }
 
 /* A recorder that left frames out would be cheap. */
-static void check_recording(void)
+static void check_recordings(void)
 {
 	if (system("jq -se 'map(select(.type == \"present\").id)"
-		   " | length > 1600 and .[-1] - .[0] + 1 == length' " RECORDING " >/dev/null"))
-		errx(2, "the recording lacks frames");
+		   " | length > 1600 and .[-1] - .[0] + 1 == length' " RECORDING " >/dev/null"
+		   " && [ $(grep -c drm_vblank_event_delivered " TRACE ") -gt 1600 ]"))
+		errx(2, "a recording lacks frames");
 }
 
 #define ARGV(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-int main(int argc, char **argv)
+int main(void)
 {
-	const char *old = argc == 2 ? argv[1] : NULL;
-	struct watcher old_record = { .name = "0.1.0 record",
-				      .argv = ARGV(old, "record", "-fo", RECORDING) };
-	struct watcher old_top = { .name = "0.1.0 top", .argv = ARGV(old, "top") };
+	static const char trace_flips[] =
+		"cd " TRACING " && echo 1 >events/drm/drm_vblank_event_delivered/enable &&"
+		" echo && exec cat trace_pipe >" TRACE;
+	struct watcher trace = { "trace_pipe", ARGV("sh", "-c", trace_flips), .is_peer = true };
+	struct watcher procps = { "procps top", ARGV("top", "-d", "0.5"), .is_peer = true };
 	struct watcher record = { .name = "record",
-				  .argv = ARGV("presentstat", "record", "-fo", RECORDING),
-				  .most_instructions = 12000,
-				  .most_wakeups = 10 };
-	struct watcher top = { .name = "top",
-			       .argv = ARGV("presentstat", "top"),
-			       .most_instructions = 76000,
-			       .most_wakeups = 10 };
-	double bare, old_cost;
+				  .argv = ARGV("presentstat", "record", "-fo", RECORDING) };
+	struct watcher top = { .name = "top", .argv = ARGV("presentstat", "top") };
+	double bare, peer;
 
-	if (!old)
-		errx(2, "usage: watchers PRESENTSTAT_0.1.0");
 	setlinebuf(stdout);
 	if (kms_start(&kms, kms_find_card("vkms"), 60))
 		errx(2, "cannot drive vkms");
 	/* These come first, since without the spinner idle time passes at once. */
 	puts("On an idle display");
-	measure_idle(&old_record, 0);
 	measure_idle(&record, 2);
-	measure_idle(&old_top, 0);
 	measure_idle(&top, 2);
 	flip(HISTORY_SECONDS * 60);
 
 	work_start();
 	bare = set_rate(60);
-	old_cost = measure_busy(&old_top, 60, bare);
-	show(top.name, "percent of 0.1.0's instructions", 0,
-	     100 * measure_busy(&top, 60, bare) / old_cost, 50);
+	peer = measure_busy(&procps, 60, bare, 0);
+	measure_busy(&top, 60, bare, peer / 2);
 	bare = set_rate(240);
-	measure_busy(&old_record, 240, bare);
-	measure_busy(&record, 240, bare);
-	check_recording();
+	peer = measure_busy(&trace, 240, bare, 0);
+	if (system("echo 0 >" TRACING "events/enable"))
+		errx(2, "cannot stop the trace");
+	measure_busy(&record, 240, bare, peer / 2);
+	check_recordings();
 	return missed;
 }
