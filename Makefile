@@ -6,7 +6,7 @@ BUILD ?= build
 export BUILD
 
 BUILD_GOALS := userspace library sender test-programs clean
-INSTALL_GOALS := install uninstall installables
+INSTALL_GOALS := install uninstall install-userspace uninstall-userspace installables
 MODULE_GOALS := module load
 RELEASE_GOALS := dist dist-library deb rpm arch
 SCRIPT_GOALS := test lint bench demo

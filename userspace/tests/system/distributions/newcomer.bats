@@ -68,11 +68,11 @@ demo_ran() {
 	[[ $status != 0 && $output == *'cannot write to /usr/local/bin'*'PREFIX=$HOME/.local'* ]]
 	cp userspace/tests/fixtures/recordings/mpv-24fps-with-freezes.jsonl.gz "$ROOT/tmp/run.jsonl.gz"
 	cp userspace/examples/statistics.c "$ROOT/tmp"
-	as_user 'make -s -C "My Projects/ps" install PREFIX=$HOME/.local; rm -rf "My Projects"'
+	as_user 'make -s -C "My Projects/ps" install-userspace PREFIX=$HOME/.local; rm -rf "My Projects"'
 	as_user '.local/bin/presentstat report --fps 24 /tmp/run.jsonl.gz' | grep '^  Stuttering'
 	as_user 'export PKG_CONFIG_PATH=.local/lib/pkgconfig
 		cc -o /tmp/statistics /tmp/statistics.c $(pkg-config --cflags --libs presentstat)'
-	as_user 'make -C presentstat uninstall "PREFIX=~/.local"'
+	as_user 'make -C presentstat uninstall-userspace "PREFIX=~/.local"'
 	[ -z "$(find "$ROOT/home/user/.local" ! -type d)" ]
 }
 

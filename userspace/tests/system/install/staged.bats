@@ -2,13 +2,16 @@
 # SPDX-License-Identifier: MIT
 # What can be installed and packaged without touching this machine.
 
+# shellcheck source=userspace/tests/fixtures/support/docs.sh
+. userspace/tests/fixtures/support/docs.sh
+
 setup_file() {
 	scripts/deps compiler library command manuals wayland sender tests deb rpm arch install-test baseline
 	# Other jobs run the programs of the usual build directory, and a new prefix links them again.
 	export BUILD=$BATS_FILE_TMPDIR/build
 	export STAGED=$BATS_FILE_TMPDIR/staged
 	export PKG_CONFIG_PATH=$STAGED/usr/lib/pkgconfig LD_LIBRARY_PATH=$STAGED/usr/lib
-	VERSION=$(sed -n 's/^#define PS_VERSION "\(.*\)"/\1/p' module/version.h)
+	VERSION=$(scripts/version)
 	export VERSION
 	make -s -j"$(nproc)" install DESTDIR="$STAGED" PREFIX=/usr
 }
@@ -85,9 +88,10 @@ finds_its_helpers() {
 	grep '^\.TH' man/man3/libpresentstat.3
 	grep '^\.TH' man/man3/libpresentstat-wayland.3
 	grep '^\.TH' man/man4/presentstat.4
-	grep -ohP '\\fI\K[a-z\\-]+\\?&?\.(\\&)?md' man/man?/* | tr -d '\\&' | sort -u >"$BATS_TEST_TMPDIR/pages"
-	grep -x cli.md "$BATS_TEST_TMPDIR/pages"
+	grep -ohP '\\fI\K[a-z/\\-]+\\?&?\.(\\&)?md' man/man?/* | tr -d '\\&' | sort -u >"$BATS_TEST_TMPDIR/pages"
+	grep -x docs/reference/json.md "$BATS_TEST_TMPDIR/pages"
 	(cd doc/presentstat && xargs ls) <"$BATS_TEST_TMPDIR/pages"
+	(cd doc/presentstat && links_hold)
 	bash -c '. bash-completion/completions/presentstat && complete -p presentstat'
 	grep '^#compdef presentstat' zsh/site-functions/_presentstat
 }
@@ -228,6 +232,27 @@ finds_its_helpers() {
 	readelf -d "$root/opt/ps/lib/libpresentstat-wayland.so" | grep -F 'runpath: [/opt/ps/lib]'
 	make -s uninstall DESTDIR="$root" PREFIX=/opt/ps
 	[ "$(find "$root" ! -type d -o -name '*presentstat*')" = "$root/opt/ps/bin/other" ]
+}
+
+@test "install-userspace leaves out all that is the module's, and uninstall-userspace leaves that" {
+	local root=$BATS_TEST_TMPDIR/root
+	make -s install-userspace DESTDIR="$root" PREFIX=/usr
+	diff <(find "$STAGED" ! -type d -printf '%P\n' | grep -vE '^(etc|usr/src)/|udev|modules-load|dkms' | sort) \
+		<(find "$root" ! -type d -printf '%P\n' | sort)
+	make -s install DESTDIR="$root" PREFIX=/usr
+	make -s uninstall-userspace DESTDIR="$root" PREFIX=/usr
+	diff <(find "$STAGED" ! -type d -printf '%P\n' | grep -E '^(etc|usr/src)/|udev|modules-load|dkms' | sort) \
+		<(find "$root" ! -type d -printf '%P\n' | sort)
+}
+
+@test "a version between releases sorts between them in dpkg, rpm and pacman" {
+	local earlier=0.1.0 later
+	for later in "$VERSION" 7.9.0 7.9.90 7.10.0; do
+		dpkg --compare-versions "$earlier" lt "$later"
+		[ "$(rpm --eval "%{lua: print(rpm.vercmp('$earlier', '$later'))}")" = -1 ]
+		[ "$(vercmp "$earlier-1" "$later-1")" = -1 ]
+		earlier=$later
+	done
 }
 
 @test "the tarball builds five packages that are clean under lintian" {

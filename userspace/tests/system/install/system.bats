@@ -12,6 +12,9 @@ setup_file() {
 	FRESH=$("$here/fresh-root")
 	export FRESH
 	make -s deb
+	mkdir "$WORK/release"
+	git archive 8c80efd | tar -x -C "$WORK/release"
+	env -u BUILD make -s -C "$WORK/release" deb
 	copy_root "$WORK/chroot"
 }
 
@@ -21,8 +24,9 @@ setup() {
 
 copy_root() {
 	cp -a --reflink=auto "$FRESH" "$1"
-	mkdir "$1/srv/debs"
+	mkdir "$1"/srv/{,released-}debs
 	cp "$BUILD"/deb/*.deb "$1/srv/debs"
+	cp "$WORK"/release/build/*.deb "$1/srv/released-debs"
 }
 
 in_chroot() {
@@ -42,6 +46,17 @@ passed() {
 	grep -qx "passed $1" "$WORK/guest.log" && return
 	sed -n "/^checking $1\$/,/^failed/p" "$WORK/guest.log" | tail -n 40
 	false
+}
+
+# It also leaves the released module's objects in the compiler's cache.
+@test "the released packages install, and can be purged" {
+	# shellcheck disable=SC2016 # the inner shell's
+	in_chroot 'dpkg -i /srv/released-debs/*.deb
+		dkms status | grep -x "presentstat/0.1.0, .*: installed"
+		cd /usr/share/doc/libpresentstat-dev/examples
+		cc -o /srv/pace pace/*.c common/*.c $(pkg-config --cflags --libs presentstat libdrm)
+		cd /
+		dpkg --purge presentstat-{dkms,tools} libpresentstat{0,-wayland0,-dev}'
 }
 
 @test "kernels that cannot have the module fail neither our packages nor their own hooks" {
@@ -74,6 +89,7 @@ passed() {
 	copy_root "$WORK/guest"
 	# Emulated compiling takes minutes, so the guest's DKMS finds the chroot's objects cached.
 	cp -a "$WORK/chroot/root/.cache" "$WORK/guest/root/"
+	cp "$WORK/chroot/srv/pace" "$WORK/guest/srv/"
 	"$here/boot-root" "$WORK/guest" "$WORK/guest.log"
 	[ "$(grep -cx 'passed quiet_kernel' "$WORK/guest.log")" = 3 ]
 }
@@ -84,8 +100,13 @@ passed() {
 @test "packages: the user at the seat needs no group" { passed seat_access; }
 @test "packages: make install and uninstall refuse to touch them" { passed packages_guarded; }
 @test "packages: purging leaves nothing" { passed packages_purge; }
+@test "clone: sudo make install-userspace touches neither DKMS nor udev" { passed clone_userspace; }
 @test "clone: sudo make load gives a node and leaves nothing of root's" { passed clone_load; }
 @test "clone: sudo make install loads the module and leaves nothing of root's" { passed clone_install; }
 @test "clone, deleted: the module is loaded after a reboot" { passed clone_loaded; }
 @test "clone, deleted: group video records modetest and others are refused" { passed clone_record; }
 @test "clone: sudo make uninstall leaves nothing" { passed clone_uninstall; }
+@test "upgrade: the packages of 8c80efd install, and a script and a program use them" { passed released; }
+@test "upgrade: today's packages replace them, and doctor asks for a reload" { passed upgrade; }
+@test "upgrade: the script, the program and the recording work unchanged" { passed upgraded; }
+@test "upgrade: purging leaves nothing of either" { passed upgraded_purge; }
