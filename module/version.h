@@ -2,7 +2,7 @@
 #ifndef PS_VERSION_H
 #define PS_VERSION_H
 
-/* The release of everything. The build reads it here, and presentstat-version.h repeats it. */
-#define PS_VERSION "0.1.90"
+/* The release of everything. The build reads it here, and scripts/version raises it. */
+#define PS_VERSION "0.2.0"
 
 #endif

@@ -10,8 +10,8 @@ extern "C" {
 #endif
 
 #define PRESENTSTAT_VERSION_MAJOR 0
-#define PRESENTSTAT_VERSION_MINOR 1
-#define PRESENTSTAT_VERSION_MICRO 90
+#define PRESENTSTAT_VERSION_MINOR 2
+#define PRESENTSTAT_VERSION_MICRO 0
 
 /* A version as one number, which is greater for a later one. It works in #if too. */
 #define PRESENTSTAT_VERSION_OF(major, minor, micro) (1000000u * (major) + 1000u * (minor) + (micro))

@@ -1,16 +1,16 @@
 <abi-corpus version='2.1' architecture='elf-amd-x86_64' soname='libpresentstat-wayland.so.0'>
   <elf-function-symbols>
     <elf-symbol name='presentstat_pacer_create_window' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='presentstat_queue_create_window' version='PRESENTSTAT_WAYLAND_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_queue_create_window' version='PRESENTSTAT_WAYLAND_0.2.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_window_create' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_window_destroy' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_window_get_sample' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_window_present' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_window_present_at' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='presentstat_window_set_flags' version='PRESENTSTAT_WAYLAND_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_window_set_flags' version='PRESENTSTAT_WAYLAND_0.2.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_window_set_tearing' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='presentstat_window_time_frame' version='PRESENTSTAT_WAYLAND_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='presentstat_window_time_token' version='PRESENTSTAT_WAYLAND_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_window_time_frame' version='PRESENTSTAT_WAYLAND_0.2.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_window_time_token' version='PRESENTSTAT_WAYLAND_0.2.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_window_wait_for_present' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_window_wait_for_vblank' version='PRESENTSTAT_WAYLAND_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
@@ -36,7 +36,7 @@
       <parameter type-id='c8a47163'/>
       <return type-id='48b5725f'/>
     </function-decl>
-    <function-decl name='presentstat_window_set_flags' mangled-name='presentstat_window_set_flags' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_window_set_flags@@PRESENTSTAT_WAYLAND_0.1.90'>
+    <function-decl name='presentstat_window_set_flags' mangled-name='presentstat_window_set_flags' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_window_set_flags@@PRESENTSTAT_WAYLAND_0.2.0'>
       <parameter type-id='c8a47163'/>
       <parameter type-id='8f92235e'/>
       <return type-id='95e97e5e'/>
@@ -91,13 +91,13 @@
       <parameter type-id='9da381c4'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <function-decl name='presentstat_window_time_frame' mangled-name='presentstat_window_time_frame' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_window_time_frame@@PRESENTSTAT_WAYLAND_0.1.90'>
+    <function-decl name='presentstat_window_time_frame' mangled-name='presentstat_window_time_frame' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_window_time_frame@@PRESENTSTAT_WAYLAND_0.2.0'>
       <parameter type-id='c8a47163'/>
       <parameter type-id='9da381c4'/>
       <parameter type-id='bfc4c724'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <function-decl name='presentstat_window_time_token' mangled-name='presentstat_window_time_token' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_window_time_token@@PRESENTSTAT_WAYLAND_0.1.90'>
+    <function-decl name='presentstat_window_time_token' mangled-name='presentstat_window_time_token' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_window_time_token@@PRESENTSTAT_WAYLAND_0.2.0'>
       <parameter type-id='c8a47163'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='bfc4c724'/>
@@ -170,7 +170,7 @@
     <pointer-type-def type-id='7e2211f8' size-in-bits='64' id='61a20d96'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <class-decl name='presentstat_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='ca8efa7a'/>
-    <function-decl name='presentstat_queue_create_window' mangled-name='presentstat_queue_create_window' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_create_window@@PRESENTSTAT_WAYLAND_0.1.90'>
+    <function-decl name='presentstat_queue_create_window' mangled-name='presentstat_queue_create_window' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_queue_create_window@@PRESENTSTAT_WAYLAND_0.2.0'>
       <parameter type-id='c8a47163'/>
       <parameter type-id='87c2fef2'/>
       <parameter type-id='61a20d96'/>

@@ -10,7 +10,7 @@
     <elf-symbol name='presentstat_get_crtc_info' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_get_fd' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_get_sample' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='presentstat_get_version' version='PRESENTSTAT_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_get_version' version='PRESENTSTAT_0.2.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_list_cards' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_now_ns' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_ns_to_qpc' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -18,7 +18,7 @@
     <elf-symbol name='presentstat_open_drm' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_create' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_create_observer' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='presentstat_pacer_create_timer' version='PRESENTSTAT_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_pacer_create_timer' version='PRESENTSTAT_0.2.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_destroy' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_discard' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_get_fd' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -29,9 +29,9 @@
     <elf-symbol name='presentstat_pacer_schedule_auto' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_schedule_origin' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_set_interval' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='presentstat_pacer_set_rate' version='PRESENTSTAT_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_pacer_set_rate' version='PRESENTSTAT_0.2.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_pacer_wait_origin' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='presentstat_private_pacer_init' version='PRESENTSTAT_0.1.90' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='presentstat_private_pacer_init' version='PRESENTSTAT_0.2.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_qpc_to_ns' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_queue_acquire' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='presentstat_queue_create' version='PRESENTSTAT_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -795,7 +795,7 @@
     <pointer-type-def type-id='2215f938' size-in-bits='64' id='6ad80eae'/>
     <pointer-type-def type-id='408c6d28' size-in-bits='64' id='518b31be'/>
     <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
-    <function-decl name='presentstat_private_pacer_init' mangled-name='presentstat_private_pacer_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_private_pacer_init@@PRESENTSTAT_0.1.90'>
+    <function-decl name='presentstat_private_pacer_init' mangled-name='presentstat_private_pacer_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_private_pacer_init@@PRESENTSTAT_0.2.0'>
       <parameter type-id='5b9ed4d0'/>
       <parameter type-id='1106a5a7'/>
       <return type-id='48b5725f'/>
@@ -811,7 +811,7 @@
       <parameter type-id='8f92235e'/>
       <return type-id='95e97e5e'/>
     </function-decl>
-    <function-decl name='presentstat_pacer_set_rate' mangled-name='presentstat_pacer_set_rate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_set_rate@@PRESENTSTAT_0.1.90'>
+    <function-decl name='presentstat_pacer_set_rate' mangled-name='presentstat_pacer_set_rate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_set_rate@@PRESENTSTAT_0.2.0'>
       <parameter type-id='5b9ed4d0'/>
       <parameter type-id='a0eb0f08'/>
       <parameter type-id='8f92235e'/>
@@ -1115,13 +1115,13 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../userspace/lib/timer.c' language='LANG_C11'>
-    <function-decl name='presentstat_pacer_create_timer' mangled-name='presentstat_pacer_create_timer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create_timer@@PRESENTSTAT_0.1.90'>
+    <function-decl name='presentstat_pacer_create_timer' mangled-name='presentstat_pacer_create_timer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_pacer_create_timer@@PRESENTSTAT_0.2.0'>
       <parameter type-id='3509458e'/>
       <return type-id='95e97e5e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../userspace/lib/version.c' language='LANG_C11'>
-    <function-decl name='presentstat_get_version' mangled-name='presentstat_get_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_get_version@@PRESENTSTAT_0.1.90'>
+    <function-decl name='presentstat_get_version' mangled-name='presentstat_get_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='presentstat_get_version@@PRESENTSTAT_0.2.0'>
       <return type-id='8f92235e'/>
     </function-decl>
   </abi-instr>

@@ -55,5 +55,5 @@ dependencies() {
 	gcc -shared -o libpresentstat.so.0 -Wl,-soname,libpresentstat.so.0,--version-script=old.map \
 		-Wl,--whole-archive "$BUILD/lib/libpresentstat-objects.a" -Wl,--no-whole-archive -ldrm
 	run env LD_LIBRARY_PATH="$PWD" "$BUILD/bin/presentstat-pace" --window
-	[[ $status == 1 && $output == *"PRESENTSTAT_0.1.90' not found"*libpresentstat-wayland* ]]
+	[[ $status == 1 && $output == *"PRESENTSTAT_0.2.0' not found"*libpresentstat-wayland* ]]
 }
