@@ -80,5 +80,4 @@ yours.
 
 *presentstat*(1), *libpresentstat*(3)
 
-In share/doc/presentstat under the installation's prefix: _wayland.md_,
-_library.md_ and _pacing.md_.
+In share/doc/presentstat under the installation's prefix: _docs/libraries/wayland.md_.

@@ -65,5 +65,5 @@ that the module is not loaded.
 
 *presentstat*(1), *libpresentstat-wayland*(3), *presentstat*(4)
 
-In share/doc/presentstat under the installation's prefix: _library.md_,
-_pacing.md_, _indirect-displays.md_ and _embedding.md_.
+In share/doc/presentstat under the installation's prefix: _docs/libraries/statistics.md_,
+and the pages beside it.

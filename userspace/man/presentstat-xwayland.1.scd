@@ -64,4 +64,4 @@ $XDG_RUNTIME_DIR/presentstat-N
 
 *presentstat*(1), *Xwayland*(1)
 
-In share/doc/presentstat under the installation's prefix: _windows.md_.
+In share/doc/presentstat under the installation's prefix: _docs/reference/windows.md_.

@@ -104,5 +104,4 @@ The header gives each ioctl's own errors. These are common to them:
 
 *presentstat*(1), *libpresentstat*(3)
 
-In share/doc/presentstat under the installation's prefix: _ioctls.md_ and
-_concepts.md_.
+In share/doc/presentstat under the installation's prefix: _docs/reference/kernel.md_.

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Says what a viewer saw of each frame, from the times between frames alone. docs/analysis.md gives
- * its rules. It judges one stream: frames on one display, with no change of that display between.
+ * Says what a viewer saw of each frame, from the times between frames alone, by the rules of
+ * docs/reference/verdict.md. It judges one stream: frames on one display, with no change of that
+ * display between.
  */
 #ifndef CLI_ANALYSIS_JUDGE_H
 #define CLI_ANALYSIS_JUDGE_H

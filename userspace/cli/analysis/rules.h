@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The rules that name a cause from evidence. docs/causes.md gives them in words. */
+/* The rules that name a cause from evidence. docs/reference/verdict.md gives them in words. */
 #ifndef CLI_ANALYSIS_RULES_H
 #define CLI_ANALYSIS_RULES_H
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Every threshold of the judge, the blame and a comparison. docs/analysis.md gives each in words,
- * and 'scripts/test thresholds' checks that a test fails when one is moved either way.
+ * Every threshold of the judge, the blame and a comparison. docs/reference/verdict.md has them in
+ * words, and 'scripts/test thresholds' checks that a test fails when one is moved either way.
  */
 #ifndef CLI_ANALYSIS_THRESHOLDS_H
 #define CLI_ANALYSIS_THRESHOLDS_H

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Everything that a source can tell, whether it is a card, a window or a recording.
- * docs/recording.md says what each member means. Numbers are from 0 to EVENT_MAX_VALUE, or UNKNOWN;
- * where a comment says so, 0 is unknown instead. Text is valid UTF-8 that may hold control
- * characters; empty is unknown.
+ * docs/reference/recording.md says what each member means. Numbers are from 0 to EVENT_MAX_VALUE,
+ * or UNKNOWN; where a comment says so, 0 is unknown instead. Text is valid UTF-8 that may hold
+ * control characters; empty is unknown.
  */
 #ifndef CLI_EVENT_EVENT_H
 #define CLI_EVENT_EVENT_H

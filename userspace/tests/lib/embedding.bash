@@ -1,16 +1,13 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: MIT
-# What the tests of docs/embedding.md share.
+# What the tests of docs/libraries/embedding.md share.
 
 # shellcheck source=userspace/tests/fixtures/support/await.sh
 . userspace/tests/fixtures/support/await.sh
+# shellcheck source=userspace/tests/fixtures/support/docs.sh
+. userspace/tests/fixtures/support/docs.sh
 
 top=$PWD
-
-# block LANGUAGE: the page's code in that language.
-block() {
-	sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}" "$top/docs/embedding.md" | grep ''
-}
 
 # A program that needs both libraries, and has them speak to the compositor.
 write_program() {

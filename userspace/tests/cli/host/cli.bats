@@ -23,16 +23,13 @@ refused() {
 	grep -qF "\"${output#presentstat }\"" module/version.h
 }
 
-@test "every command has help that fits 80 columns, with options that the manual has" {
-	local command help option
+@test "every command has help that fits 80 columns" {
+	local command help
 	for command in run list stats record top report doctor; do
 		presentstat --help | grep -q "^  $command "
 		help=$(presentstat "$command" --help)
 		[[ $help == "Usage: presentstat $command"[[:space:]]* ]]
 		[ "$(wc -L <<<"$help")" -le 80 ]
-		while read -r option; do
-			grep -qF -- "$option" docs/cli.md
-		done < <(grep -oE -- '--[a-z]+' <<<"$help")
 	done
 }
 

@@ -57,17 +57,13 @@ fails() {
 	[ "$(find . -type f -exec cksum {} + | sort)" = "$before" ]
 }
 
-@test "bad usage is named, and the manual has every option" {
-	local option
+@test "bad usage is named" {
 	fails 2 "needs a --format" -o out in
 	fails 2 "not 'pdf'" --format pdf -o out in
 	fails 2 "-o OUT" --format html in
 	XDG_STATE_HOME=$PWD fails 1 "no run is kept" --format html -o out
 	fails 2 "unexpected argument 'more'" --format perfetto -o out in more
 	[ "$(presentstat export --help | wc -L)" -le 80 ]
-	for option in $(presentstat export --help | grep -oE -- '--[a-z]+'); do
-		grep -qF -- "$option" "$BATS_TEST_DIRNAME/../../../../docs/exports.md"
-	done
 }
 
 @test "a file is private, and is replaced only with --force" {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The laws of docs/analysis.md, and the gate's error rates, on seeded sources. */
+/* The laws of docs/reference/verdict.md, and the gate's error rates, on seeded sources. */
 #include "cli/analysis/better.h"
 #include "cli/util/duration.h"
 #include "source.h"

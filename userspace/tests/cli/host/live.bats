@@ -1,15 +1,16 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: MIT
-# top on windows, with no module: its lines, its JSON, a small terminal, and the recipes of docs/live.md.
+# top on windows, with no module: its lines, its JSON, a small terminal, and the guide's recipes.
 # shellcheck disable=SC2016 # the variables of inner shells, and jq's
 
 bats_require_minimum_version 1.5.0
 # shellcheck source=userspace/tests/relay/common.bash
 . userspace/tests/relay/common.bash
+# shellcheck source=userspace/tests/fixtures/support/docs.sh
+. userspace/tests/fixtures/support/docs.sh
 
 # A busy host can make anything stutter.
 judged='^(smooth|uneven|stuttering) [0-9.]+ fps, '
-page=$PWD/docs/live.md
 
 setup() {
 	[ ! -d /dev/presentstat ] || skip "the module is loaded, so displays would be measured too"
@@ -54,11 +55,6 @@ play() {
 
 says() {
 	tail -n 1 lines | grep -E "$1"
-}
-
-# recipe HEADING LANGUAGE
-recipe() {
-	sed -n "/^## $1\$/,/^## /p" "$page" | sed -n "/^\`\`\`$2\$/,/^\`\`\`\$/{//!p}" | grep ''
 }
 
 # overhear PROGRAM: from now on, what it prints is also added to "lines".
@@ -119,7 +115,7 @@ no_top() {
 		and (.windows[0] | keys) == ($report.windows[0] + {since_frame_s: 0} | keys)
 		and .windows[0].title == "a\"\u001b\nb" and (.line | test("\\(window\\)"))
 		and .target_fps == 30 and .truncated == false and (.unix_ms / 1000 - now | fabs) < 600'
-	recipe JSON sh >script
+	block guide/desktop 'In a script' sh >script
 	timeout 60 sh script | grep -m 1 -E '^\["window","[a-z]+",[0-9.]+\]$'
 }
 
@@ -161,7 +157,7 @@ shows() {
 	overhear uniq
 	printf '#!/bin/sh\nWAYLAND_DEBUG=1 exec swaybar "$@" 2>%s/requests\n' "$PWD" >bin/bar
 	chmod +x bin/bar
-	{ echo 'xwayland disable' && recipe 'A status bar' text | sed '1a swaybar_command bar'; } >config
+	{ echo 'xwayland disable' && block guide/desktop 'A status bar' conf | sed '1a swaybar_command bar'; } >config
 	if [ "$UID" = 0 ]; then
 		user=(setpriv --reuid nobody --regid nogroup --clear-groups)
 		"${user[@]}" presentstat --version || skip "sway refuses root, and others cannot run this build"
@@ -189,10 +185,10 @@ shows() {
 	command -v mangohud >/dev/null || skip "MangoHud is not installed"
 	local runner file top
 	overhear head
-	recipe MangoHud sh >bin/with-figures
+	block guide/game 'In MangoHud' sh >bin/with-figures
 	chmod +x bin/with-figures
 	mkdir -p .config/MangoHud
-	recipe MangoHud ini >.config/MangoHud/MangoHud.conf
+	block guide/game 'In MangoHud' ini >.config/MangoHud/MangoHud.conf
 	start weston --backend=headless-backend.so --use-pixman --socket=scripted --no-config &>/dev/null
 	await test -S scripted
 	start env -u XDG_CONFIG_HOME PATH="$PWD/bin:$PATH" HOME="$PWD" \

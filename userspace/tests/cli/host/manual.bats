@@ -6,7 +6,8 @@ load help
 
 setup() {
 	PATH=$BUILD/bin:$PATH
-	page=userspace/man/presentstat.1.scd
+	page=$BATS_TEST_TMPDIR/presentstat.1.scd
+	awk -f userspace/man/command.awk docs/reference/command.md >"$page"
 }
 
 # terms SECTION [PAGE]: the lines that head its entries.
@@ -15,12 +16,12 @@ terms() {
 }
 
 options_in() {
-	grep -oP '\*\K--?\w[\w-]*(?=\*)' | sort -u
+	grep -oP '[*[ ]\K--?\w[\w-]*' | sort -u
 }
 
 @test "scdoc accepts every page" {
 	local source
-	for source in userspace/man/*.scd; do
+	for source in "$page" userspace/man/*.scd; do
 		scdoc <"$source" >"$BATS_TEST_TMPDIR/roff"
 		grep -q '^\.SH NAME' "$BATS_TEST_TMPDIR/roff"
 	done
@@ -29,11 +30,11 @@ options_in() {
 @test "presentstat(1) has the commands of --help, each with its options" {
 	local command
 	help_commands | grep -qx record
-	diff -u <(help_commands) <(terms COMMANDS | cut -d'*' -f2 | sort)
+	diff -u <(help_commands) <(terms COMMANDS | grep -oP '^\*\K\w+' | sort)
 	for command in $(help_commands); do
 		echo "$command"
 		diff -u <(presentstat "$command" --help | grep -oP '^  \K--?\w[\w-]*' | grep -vxe -h | sort) \
-			<(terms COMMANDS | grep "^\*$command\*" | options_in)
+			<(terms COMMANDS | grep "^\*$command\b" | options_in)
 	done
 }
 
@@ -61,8 +62,8 @@ options_in() {
 		echo "$name"
 		grep -qw "$name" uapi/linux/presentstat.h userspace/include/presentstat*.h
 	done
-	names=$(grep -ohP '_\K[a-z-]+\.md' userspace/man/*.scd)
+	names=$(grep -ohP '_\K[A-Za-z/-]+\.md' "$page" userspace/man/*.scd)
 	for name in $names; do
-		ls "docs/$name"
+		ls "$name"
 	done
 }

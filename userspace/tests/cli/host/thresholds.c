@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Each threshold of docs/analysis.md, from both sides. The numbers here are the documented ones. */
+/* Each threshold of docs/reference/verdict.md, from both sides. The numbers are that page's. */
 #include "cli/analysis/better.h"
 #include "sample.h"
 

@@ -88,7 +88,7 @@ static void sample_names_the_last_flip(void **state)
 	int drm_fd = stage->kms->fd;
 
 #define printf(...) snprintf(printed, sizeof(printed), __VA_ARGS__)
-#include "library-the-library.inc"
+#include "statistics-samples.inc"
 #undef printf
 	assert_ok(err);
 	presentstat_close(card);
@@ -107,7 +107,7 @@ static void windows_form_has_the_last_flip(void **state)
 	struct presentstat_present flip = rig_flip(stage->rig);
 
 	assert_ok(presentstat_get_sample(stage->handle, stage->kms->crtc_id, &sample));
-#include "library-the-windows-form.inc"
+#include "statistics-the-windows-form.inc"
 	assert_int_equal(d3d.stats.PresentCount, flip.id);
 	assert_int_equal(d3d.stats.PresentRefreshCount, (uint32_t)flip.refresh);
 	assert_int_equal(d3d.stats.SyncQPCTime,
@@ -134,7 +134,7 @@ static void count_frame(struct totals *totals, const struct presentstat_present 
 		ualarm(10000, 10000);
 }
 
-#include "library-records-top.inc"
+#include "statistics-records-top.inc"
 
 static void record_loop_counts_every_frame(void **state)
 {
@@ -146,7 +146,7 @@ static void record_loop_counts_every_frame(void **state)
 
 	signal(SIGALRM, interrupt);
 	assert_ok(kms_flip(stage->kms, NULL));
-#include "library-records.inc"
+#include "statistics-records.inc"
 	ualarm(0, 0); /* NOLINT(clang-diagnostic-misleading-indentation): the block has none */
 	assert_int_equal(totals.frames, FRAMES);
 }

@@ -5,7 +5,7 @@
 
 #include "support/queue.h"
 
-/* The library's, as docs/pacing.md gives it. */
+/* The library's, as docs/libraries/pacing.md gives it. */
 #define PATIENCE_NS (10 * GUEST_SECOND)
 
 static void assert_no_origin(struct stage *stage)

@@ -7,7 +7,7 @@
 
 #include "support/queue.h"
 
-/* The library's, as docs/pacing.md gives it. */
+/* The library's, as docs/libraries/pacing.md gives it. */
 #define MOST_OVERTAKEN 30
 #define FRAMES 100
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: MIT
-# Programs built against an earlier release keep working. See "Compatibility" in docs/testing.md.
+# Programs built against an earlier release keep working. See "Compatibility" in docs/contributing/contributing.md.
 
 setup() {
 	abi=userspace/tests/lib/abi

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: MIT
-# The static libraries and dlopen, as docs/embedding.md has them.
+# The static libraries and dlopen, as docs/libraries/embedding.md has them.
 
 # shellcheck source=userspace/tests/lib/embedding.bash
 . userspace/tests/lib/embedding.bash
@@ -19,7 +19,7 @@ defined() {
 
 # build_loader COMPILER...: its status is 0 if it has the library, and 3 if it does without.
 build_loader() {
-	block c >loader.c
+	block libraries/embedding 'Loading with dlopen' c >loader.c
 	echo 'int main(void) { return load_presentstat() ? !window_create : 3; }' >>loader.c
 	"$@" -Wall -Wextra -Werror -o loader loader.c
 }
@@ -46,7 +46,7 @@ build_loader() {
 		"$BUILD/protocols/libprotocols.a" | grep -v '^presentstat_' | sed 's/.*/long & = -1;/' >>program.c
 	grep -q ' wp_fifo_v1_interface =' program.c
 	grep -q ' ps_pacer_init =' program.c
-	block sh | bash -e
+	block libraries/embedding 'Static linking' sh | bash -e
 	[[ $(readelf --dynamic a.out) != *libpresentstat* ]]
 	run_program ./a.out
 }

@@ -16,7 +16,7 @@ setup() {
 	write_program
 	{
 		echo "project('game', 'c', default_options: ['c_std=c99', 'warning_level=3', 'werror=true'])"
-		block meson
+		block libraries/embedding 'A meson subproject' meson
 	} >meson.build
 }
 

@@ -1,14 +1,15 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: MIT
-# The recipe for CI, as docs/cli.md has it. In a guest, since a busy host would make anything stutter.
+# The recipe for CI, as the guide has it. In a guest, since a busy host would make anything stutter.
 
 bats_require_minimum_version 1.5.0
 # shellcheck source=userspace/tests/relay/common.bash
 . userspace/tests/relay/common.bash
+# shellcheck source=userspace/tests/fixtures/support/docs.sh
+. userspace/tests/fixtures/support/docs.sh
 
 setup_file() {
-	awk '/^### A gate in CI/ { found = 1 } found && /^```/ { if (inside++) exit; next } inside' \
-		docs/cli.md >"$BATS_FILE_TMPDIR/recipe"
+	block guide/ci 'Fail on stutter' sh >"$BATS_FILE_TMPDIR/recipe"
 	rmmod presentstat
 	# The clock leaps while an idle guest waits for a file, so everything is read once beforehand.
 	(cd "$BATS_FILE_TMPDIR" && follow_recipe 'window -n 30') || true
@@ -37,6 +38,13 @@ no_weston() {
 	run -0 follow_recipe window
 	report_says run.jsonl '.health == "smooth" and .times == "reported" and .fps > 35 and .unobserved == 0'
 	await no_weston
+	cp run.jsonl good.jsonl
+}
+
+@test "the comparison passes a like run, and fails an even one that is slower" {
+	run -0 sh -ec "$(block guide/ci 'Fail on getting worse' sh)"
+	run -0 follow_recipe 'window -p 20'
+	run -3 sh -ec "$(block guide/ci 'Fail on getting worse' sh)"
 }
 
 @test "a program that stutters exits with 3" {
