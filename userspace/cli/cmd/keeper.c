@@ -71,7 +71,7 @@ static void keep(int socket)
 		obey(orders, &kept);
 		if (kept_close(&kept))
 			return remedy("'presentstat report' and 'presentstat export' read it "
-				      "until the next run.");
+				      "until the next run without -o.");
 	}
 	remedy("Choose a file with -o FILE, or none with -o /dev/null.");
 }

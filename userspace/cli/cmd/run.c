@@ -248,6 +248,8 @@ static void finish(struct run *run, enum end_reason reason)
 	analysis_finish(&run->analysis);
 	text_report(&page, &run->analysis);
 	page_free(&page);
+	if (reason == END_DURATION && ending.unseen >= UNSEEN_NO_CONNECTION && !run->drew)
+		message("--duration counts from the program's start, so it may not have drawn yet");
 	if (relay_stays)
 		message("%s left a program running; 'presentstat top' shows its windows",
 			run->analysis.timeline.header.command);

@@ -11,7 +11,7 @@ static void explain(unsigned int card, int error)
 	case -ENOPKG:
 		message("the presentstat kernel module is not loaded");
 		remedy("Load it with 'sudo modprobe presentstat'. If it is not installed,");
-		remedy("run 'sudo make load' in its source tree.");
+		remedy("run 'sudo make install' in its source tree, or 'sudo make load' for a trial.");
 		remedy("'presentstat doctor' finds what stands in the way.");
 		break;
 	case -EACCES:

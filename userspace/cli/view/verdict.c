@@ -267,7 +267,8 @@ struct sentence about_unseen(const struct analysis *analysis)
 	else if (!analysis->count && program[0])
 		say(&out, "No frame of %s has been recorded.", program);
 	else if (!analysis->count)
-		say(&out, "No commits seen: the recording has no CRTC.");
+		say(&out,
+		    "No commits seen: the recording has no window, and no display, which takes the module.");
 	if (left[0])
 		say(&out,
 		    "%s%s was still running when the measurement ended. If that is the program "

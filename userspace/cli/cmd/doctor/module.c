@@ -122,8 +122,10 @@ static void check_installed(struct findings *findings, const struct module_state
 
 void check_module(struct findings *findings, const struct module_state *module, const char *release)
 {
-	if (module->loaded.present)
+	if (module->loaded.present) {
 		check_loaded(findings, module);
-	else
-		check_installed(findings, module, release);
+		return;
+	}
+	check_installed(findings, module, release);
+	advise("run, report and export work without it.");
 }

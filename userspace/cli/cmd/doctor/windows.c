@@ -74,5 +74,6 @@ void check_windows(struct findings *findings)
 		found_hint(
 			"X11 programs get inferred times; for exact ones, put Xwayland behind a relay");
 		advise_wrapper(helper_path(path, WRAPPER) ? path : WRAPPER);
+		advise("This hint stays until Xwayland has started, as for the first X11 program.");
 	}
 }

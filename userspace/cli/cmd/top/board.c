@@ -201,7 +201,7 @@ bool board_draw(struct board *board, struct page *page, int64_t now_ns)
 	}
 	for (struct monitor *monitor = board->monitors; monitor < board->monitors + board->count;
 	     monitor++) {
-		if (monitor->settled && monitor->panel.width == page->width)
+		if (!monitor_is_due(monitor, now_ns) && monitor->panel.width == page->width)
 			continue;
 		monitor_judge(monitor, &board->header, board->target_fps, now_ns, &judgement);
 		panel_draw(&monitor->panel, &judgement.summary, page->width);
@@ -279,7 +279,7 @@ struct sentence board_line(struct board *board, int64_t now_ns)
 
 	forget_old_lacks(board, now_ns);
 	for (size_t i = 0; i < board->count; i++) {
-		if (board->monitors[i].settled)
+		if (!monitor_is_due(&board->monitors[i], now_ns))
 			continue;
 		judge_for_line(board, &board->monitors[i], now_ns, &judgement);
 		analysis_free(&judgement.analysis);

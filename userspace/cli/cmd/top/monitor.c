@@ -11,6 +11,10 @@
 #define MOST_EVENTS ((size_t)16384)
 /* Frames from before the recent past, by which the judge knows what was usual. */
 #define CONTEXT_FRAMES 32
+/* Judging is most of top's cost, and a steady picture gets the same words each time. */
+#define STEADY_NS (2 * NS_PER_S)
+/* Of a frame time. It is well under any difference that the judge takes for a fault. */
+#define STEADY_PARTS 20
 
 void monitor_init(struct monitor *monitor, const struct subject_id *id, const struct event *card)
 {
@@ -36,7 +40,7 @@ void monitor_reset(struct monitor *monitor)
 {
 	forget_oldest(monitor, monitor->count);
 	monitor->panel.earlier = (struct earlier){};
-	monitor->settled = false;
+	monitor->settled = monitor->steady = false;
 }
 
 void monitor_free(struct monitor *monitor)
@@ -44,6 +48,23 @@ void monitor_free(struct monitor *monitor)
 	monitor_reset(monitor);
 	free(monitor->events);
 	panel_free(&monitor->panel);
+}
+
+/* Returns whether @event is a frame like the last that was judged. */
+static bool note_shape(struct monitor *monitor, const struct event *event)
+{
+	const struct frame_shape *judged = &monitor->judged;
+	const struct present *present = &event->present;
+	struct frame_shape *last = &monitor->last;
+
+	if (!event_has_present(event) || !present_is_frame(present) || !present_is_shown(present))
+		return false;
+	last->frame_ns = present->display_ns - last->display_ns;
+	last->display_ns = present->display_ns;
+	last->latency_ns =
+		is_known(present->submit_ns) ? present->display_ns - present->submit_ns : 0;
+	return llabs(last->frame_ns - judged->frame_ns) <= judged->frame_ns / STEADY_PARTS &&
+	       llabs(last->latency_ns - judged->latency_ns) <= judged->frame_ns / 2;
 }
 
 void monitor_add(struct monitor *monitor, const struct event *event)
@@ -60,6 +81,13 @@ void monitor_add(struct monitor *monitor, const struct event *event)
 		array_grow(monitor->events, monitor->count, &monitor->capacity, sizeof(void *));
 	monitor->events[monitor->count++] = memcpy(must(malloc(size)), event, size);
 	monitor->settled = false;
+	monitor->steady &= note_shape(monitor, event);
+}
+
+bool monitor_is_due(const struct monitor *monitor, int64_t now_ns)
+{
+	return !monitor->settled && !(monitor->steady && now_ns - monitor->judged_ns < STEADY_NS &&
+				      now_ns - monitor->last.display_ns < PAUSE_NS);
 }
 
 /* Forgets what is no longer needed. Returns the time of the last frame before the recent past, or
@@ -178,6 +206,10 @@ void monitor_judge(struct monitor *monitor, const struct header *header, double 
 	monitor->has_lost = subject->lost;
 	monitor->is_stalled = subject->stalled_ns;
 	monitor->active = panel_is_active(subject);
+	monitor->judged_ns = now_ns;
+	monitor->judged = monitor->last;
+	monitor->steady =
+		before_ns && monitor->health == HEALTH_SMOOTH && !subject->motion.hitches.count;
 	/* Against a target, a pause goes on costing. Otherwise it need only become the longest. */
 	monitor->settled = !monitor->active || !monitor->has_frames ||
 			   (!target_fps && subject->motion.pauses.kept &&

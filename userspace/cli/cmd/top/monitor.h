@@ -34,6 +34,12 @@ struct monitor {
 
 	/* As last judged, and whether judging it again could give other words. */
 	bool active, settled;
+	/* It was faultless at judged_ns, and each frame since has been like the last one then. */
+	bool steady;
+	int64_t judged_ns;
+	struct frame_shape {
+		int64_t display_ns, frame_ns, latency_ns;
+	} last, judged;
 	struct rank rank;
 	enum health health;
 	bool has_frames, has_lost, is_stalled;
@@ -55,6 +61,8 @@ void monitor_free(struct monitor *monitor);
 void monitor_add(struct monitor *monitor, const struct event *event);
 /* Forgets the past. */
 void monitor_reset(struct monitor *monitor);
+/* Whether it is time to judge it again. */
+bool monitor_is_due(const struct monitor *monitor, int64_t now_ns);
 /* @header ties the events' clock to the wall's. The caller frees @judgement's analysis. */
 void monitor_judge(struct monitor *monitor, const struct header *header, double target_fps,
 		   int64_t now_ns, struct judgement *judgement);

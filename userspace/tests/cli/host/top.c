@@ -92,6 +92,23 @@ static void a_freeze_stays_visible_and_does_not_redraw_the_screen(UNUSED void **
 	assert_shows(0, "Earlier, the picture stood still for 27.0 s, until 00:00:29");
 }
 
+static void a_steady_picture_is_judged_less_often_but_any_change_at_once(UNUSED void **state)
+{
+	start(0);
+	scene_play(700, "1");
+	assert_shows(0, "Smooth: an even 60 fps");
+	scene_play(60, "1");
+	assert_false(monitor_is_due(board.monitors, scene.now_ns));
+	assert_true(monitor_is_due(board.monitors, scene.now_ns + 300 * NS_PER_MS));
+	scene_play(61, "1");
+	assert_true(monitor_is_due(board.monitors, scene.now_ns));
+	assert_shows(0, "Smooth: an even 60 fps");
+	scene_play(1, "1112111111");
+	assert_shows(0, "hitches 1,");
+	scene_play(1, "1");
+	assert_true(monitor_is_due(board.monitors, scene.now_ns));
+}
+
 static void a_stall_shows_while_it_lasts(UNUSED void **state)
 {
 	struct event counters = scene_event(EVENT_COUNTERS);
@@ -400,6 +417,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(only_the_recent_past_is_judged_and_the_worst_is_remembered),
 		cmocka_unit_test(a_freeze_stays_visible_and_does_not_redraw_the_screen),
+		cmocka_unit_test(a_steady_picture_is_judged_less_often_but_any_change_at_once),
 		cmocka_unit_test(a_stall_shows_while_it_lasts),
 		cmocka_unit_test(hitches_pauses_losses_and_modesets_are_marked),
 		cmocka_unit_test(one_late_frame_stands_out_beside_a_long_one),

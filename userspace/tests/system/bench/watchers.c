@@ -24,6 +24,7 @@
 #define ROUNDS 3
 #define ROUND_SECONDS 2
 #define IDLE_SECONDS 10
+#define HITCH_US 50000
 #define MOST_WAKEUPS 10
 /* More than the ten seconds that top judges. */
 #define HISTORY_SECONDS 12
@@ -32,6 +33,8 @@ struct watcher {
 	const char *name;
 	const char *const *argv;
 	bool is_peer;
+	/* Whether the picture has just had a hitch, or has long been steady. */
+	bool hitched;
 
 	pid_t pid;
 	int terminal;
@@ -113,18 +116,27 @@ static void show(const char *name, const char *what, int decimals, double figure
 	missed |= bound && figure > bound;
 }
 
-/* The least of a few rounds, which leaves out the kernel's housekeeping. */
-static double cost_of_frame(int hz)
+/*
+ * The middle one of three rounds. The kernel's housekeeping adds to some, and a watcher that waits
+ * for one of the host's files does less in others. @watcher may be NULL.
+ */
+static double cost_of_frame(const struct watcher *watcher, int hz)
 {
-	double least = INFINITY;
+	double least = INFINITY, most = 0, sum = 0;
 
 	for (int round = 0; round < ROUNDS; round++) {
 		int64_t before = work_done();
+		double cost;
 
 		flip(ROUND_SECONDS * hz);
-		least = fmin(least, (double)(work_done() - before) / (ROUND_SECONDS * hz));
+		cost = (double)(work_done() - before) / (ROUND_SECONDS * hz);
+		least = fmin(least, cost);
+		most = fmax(most, cost);
+		sum += cost;
+		if (watcher)
+			drain(watcher);
 	}
-	return least;
+	return sum - least - most;
 }
 
 /* Returns the instructions that it adds to a frame. */
@@ -134,10 +146,14 @@ static double measure_busy(struct watcher *watcher, int hz, double bare, double 
 	long before;
 
 	start(watcher);
-	flip(hz);
-	drain(watcher);
+	for (int second = 0; second < HISTORY_SECONDS; second++) {
+		if (watcher->hitched && second == HISTORY_SECONDS - 1)
+			usleep(HITCH_US);
+		flip(hz);
+		drain(watcher);
+	}
 	before = wakeups(watcher);
-	cost = cost_of_frame(hz) - bare;
+	cost = cost_of_frame(watcher, hz) - bare;
 	show(watcher->name, "instructions a frame", 0, cost, bound);
 	show(watcher->name, "wake-ups a second", 1,
 	     (double)(wakeups(watcher) - before) / (ROUNDS * ROUND_SECONDS),
@@ -166,7 +182,7 @@ static double set_rate(int hz)
 	if (kms_modeset(&kms, kms_mode(KMS_WIDTH, KMS_HEIGHT, hz)))
 		errx(2, "a modeset failed");
 	flip(hz);
-	return cost_of_frame(hz);
+	return cost_of_frame(NULL, hz);
 }
 
 /* A recorder that left frames out would be cheap. */
@@ -199,12 +215,14 @@ int main(void)
 	puts("On an idle display");
 	measure_idle(&record, 2);
 	measure_idle(&top, 2);
-	flip(HISTORY_SECONDS * 60);
 
 	work_start();
 	bare = set_rate(60);
 	peer = measure_busy(&procps, 60, bare, 0);
-	measure_busy(&top, 60, bare, peer / 2);
+	measure_busy(&top, 60, bare, peer / 4);
+	top.name = "top, a hitch";
+	top.hitched = true;
+	measure_busy(&top, 60, bare, peer * 0.6);
 	bare = set_rate(240);
 	peer = measure_busy(&trace, 240, bare, 0);
 	if (system("echo 0 >" TRACING "events/enable"))

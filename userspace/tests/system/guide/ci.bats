@@ -23,11 +23,11 @@ setup() {
 	cd "$BATS_FILE_TMPDIR" || return
 }
 
-# follow_recipe COMMAND: which a wrapper script runs, as it does many a game.
+# follow_recipe COMMAND [SCRIPT]: which a wrapper script runs, as it does many a game.
 follow_recipe() {
 	printf '#!/bin/sh\n%s\nexit 9\n' "$1" >game
 	chmod +x game
-	sh -e recipe 3>&-
+	sh "${2-recipe}" 3>&-
 }
 
 no_weston() {
@@ -38,13 +38,16 @@ no_weston() {
 	run -0 follow_recipe window
 	report_says run.jsonl '.health == "smooth" and .times == "reported" and .fps > 35 and .unobserved == 0'
 	await no_weston
-	cp run.jsonl good.jsonl
 }
 
-@test "the comparison passes a like run, and fails an even one that is slower" {
-	run -0 sh -ec "$(block guide/ci 'Fail on getting worse' sh)"
-	run -0 follow_recipe 'window -p 20'
-	run -3 sh -ec "$(block guide/ci 'Fail on getting worse' sh)"
+@test "with the comparison added, a like build passes, and one that is slower or stutters fails" {
+	block guide/ci 'Fail on getting worse' sh | cat recipe - >both
+	ln -sf "$(command -v window)" good-game
+	run -0 follow_recipe window both
+	run -3 follow_recipe 'window -p 20' both
+	[[ $output == *'A is better'* ]]
+	run -3 follow_recipe 'window -s 200' both
+	[[ $output != *'is better'* ]]
 }
 
 @test "a program that stutters exits with 3" {

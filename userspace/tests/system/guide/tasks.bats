@@ -60,9 +60,10 @@ write_program() {
 
 @test "a desktop: the line for a bar is like the example" {
 	start_weston card0
-	cp "$(command -v window)" game
-	presentstat run --duration 20s -- ./game 2>/dev/null 3>&- &
-	has_lines_like "$(block guide/desktop 'A status bar' text)" "$(presentstat top | head -n 30)"
+	ln -s "$(command -v window)" game
+	presentstat run --duration 20s -- ./game &>/dev/null 3>&- &
+	presentstat top | head -n 30 | tee lines
+	has_lines_like "$(block guide/desktop 'A status bar' text)" "$(<lines)"
 	wait $!
 }
 

@@ -58,7 +58,7 @@ recordings=userspace/tests/fixtures/recordings
 		grep -qF "\`$name\`" docs/reference/json.md || { echo "$name" && false; }
 	done
 	diff <(grep -oP '^CAUSE\(\w+, "\K\w+' userspace/cli/causes.def | sort) \
-		<(grep -oP '^- `\K\w+(?=`:)' docs/guide/causes.md | sort)
+		<(grep -oP '^- `\K\w+(?=`(:| \())' docs/guide/causes.md | sort)
 }
 
 @test "the guide installs by the commands that the tests of installation run" {
