@@ -7,8 +7,6 @@
 # shellcheck source=userspace/tests/fixtures/support/docs.sh
 . userspace/tests/fixtures/support/docs.sh
 
-top=$PWD
-
 # A program that needs both libraries, and has them speak to the compositor.
 write_program() {
 	cat >program.c <<-'EOF'

@@ -5,6 +5,8 @@
 # shellcheck source=userspace/tests/lib/embedding.bash
 . userspace/tests/lib/embedding.bash
 
+top=$PWD
+
 setup() {
 	export CPATH=$top/uapi:$top/userspace/include LIBRARY_PATH=$BUILD/lib
 	unset LD_LIBRARY_PATH

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: MIT
 # The docs against the product. ../guide runs the guide's commands.
+# shellcheck disable=SC2016 # Markdown's backticks
 
 # shellcheck source=userspace/tests/fixtures/support/docs.sh
 . userspace/tests/fixtures/support/docs.sh
