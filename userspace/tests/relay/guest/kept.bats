@@ -29,6 +29,7 @@ has_ended() {
 }
 
 @test "though it states the scheduler's times only once, its report is the one that run printed" {
+	[ -e /proc/self/schedstat ] || skip "this kernel has no CONFIG_SCHED_INFO"
 	start_compositor
 	presentstat run -- window -n 130 -s 100 2>report
 	await has_ended
