@@ -30,3 +30,9 @@ complaints() {
 		diff <(race | sed "$change") <(race | sed "$change" | complaints)
 	done
 }
+
+@test "a buffer that is left at an unload is virtio-gpu's own race, but no other driver's" {
+	local left='s/vkms_get_vblank_timestamp/drm_mm_takedown/; s/drm_crtc_next_vblank_start'
+	[ -z "$(race | sed "$left/virtio_dev_remove/" | complaints)" ]
+	race | sed "$left/pci_device_remove/" | complaints | grep WARNING
+}
