@@ -16,11 +16,9 @@
 
 static void require_exact_times(void)
 {
-	const char *icount = getenv("VM_ICOUNT");
-
 	if (access("/proc/self/schedstat", F_OK))
 		skip_because("this kernel has no CONFIG_SCHED_INFO");
-	if (!icount || !*icount)
+	if (!guest_has_exact_time())
 		skip_because("scripted times hold only under --icount");
 }
 

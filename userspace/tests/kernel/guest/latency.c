@@ -393,10 +393,9 @@ static int stop(void **state)
 
 int main(int argc, char **argv)
 {
-	const char *icount = getenv("VM_ICOUNT");
 	struct CMUnitTest tests[ARRAY_SIZE(loads)];
 
-	timed = icount && *icount;
+	timed = guest_has_exact_time();
 	if (argc > 1)
 		records = strtoul(argv[1], NULL, 10);
 	else if (!timed)

@@ -240,9 +240,8 @@ static void reports_change_no_statistic(void **state)
 static void burst_costs_no_present_record(void **state)
 {
 	struct rig *rig = *state;
-	const char *icount = getenv("VM_ICOUNT");
 	/* The debug kernel is slow: it gets just enough reports to overrun either ring. */
-	unsigned int flips = icount && *icount ? BURST_FLIPS : BURST_FLIPS / 20;
+	unsigned int flips = guest_has_exact_time() ? BURST_FLIPS : BURST_FLIPS / 20;
 	struct kms_event events[BURST_FLIPS];
 	uint64_t presents = 0, reports = 0;
 	union node_record record;

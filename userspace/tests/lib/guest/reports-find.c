@@ -173,12 +173,11 @@ static void no_new_frame_is_a_re_encode(void **state)
 static void frame_that_left_the_ring_is_still_the_same(void **state)
 {
 	struct rig *rig = *state;
-	const char *icount = getenv("VM_ICOUNT");
 	struct presentstat_reporter *grabbing = NULL;
 	struct grabber grabber = { .rig = rig };
 	uint64_t id = 0, grabbed = 0;
 
-	if (!icount || !*icount)
+	if (!guest_has_exact_time())
 		skip_because("filling the ring takes too long on this kernel");
 	start_without_vblanks(rig);
 	assert_ok(presentstat_reporter_open(rig->kms.card, rig->kms.crtc_id, &grabbing));

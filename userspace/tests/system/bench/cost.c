@@ -267,9 +267,7 @@ static void measure_memory(void)
 
 int main(void)
 {
-	const char *icount = getenv("VM_ICOUNT");
-
-	if (!icount || !*icount)
+	if (!guest_has_exact_time())
 		errx(2, "this needs scripts/vm --icount");
 	setlinebuf(stdout);
 	measure_memory();

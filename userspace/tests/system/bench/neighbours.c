@@ -130,10 +130,9 @@ static void start_as_bob(void *(*run)(void *), int count)
 
 int main(void)
 {
-	const char *icount = getenv("VM_ICOUNT");
 	int64_t alone;
 
-	if (!icount || !*icount)
+	if (!guest_has_exact_time())
 		errx(2, "this needs scripts/vm --icount");
 	setlinebuf(stdout);
 	rig_setup((void **)&rig);

@@ -95,10 +95,9 @@ static bool measure(const struct load *load, uint32_t flags)
 
 int main(void)
 {
-	const char *icount = getenv("VM_ICOUNT");
 	bool good = true;
 
-	if (!icount || !*icount)
+	if (!guest_has_exact_time())
 		errx(2, "run this under scripts/vm --icount");
 	/* A page fault on the host's files would count as minutes. */
 	if (mlockall(MCL_CURRENT))
