@@ -74,6 +74,31 @@ static void thread_that_took_other_locks_was_not(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, claim(delays, CLIENT).count, 0);
 }
 
+static void back_off(struct ps_delays *delays, pid_t tid, s64 now_ns)
+{
+	ps_delays_backs_off(delays, tid);
+	ps_delays_locking_ends(delays, tid, false, now_ns);
+}
+
+static void backing_off_ends_neither_a_probe_nor_a_wait(struct kunit *test)
+{
+	struct ps_delays *delays = test->priv;
+
+	begin(delays, 1, MS(100));
+	back_off(delays, PROBER, MS(101));
+	ps_delays_locking_begins(delays, CLIENT, MS(110));
+	ps_delays_locking_begins(delays, OTHER, MS(110));
+	back_off(delays, CLIENT, MS(150));
+	back_off(delays, OTHER, MS(150));
+	ps_delays_locking_ends(delays, OTHER, false, MS(151));
+	end(delays, MS(190));
+	back_off(delays, CLIENT, MS(191));
+	ps_delays_has_lock(delays, CLIENT);
+	ps_delays_has_lock(delays, OTHER);
+	KUNIT_EXPECT_EQ(test, only_probe(test, CLIENT).held_ns, MS(80));
+	KUNIT_EXPECT_EQ(test, claim(delays, OTHER).count, 0);
+}
+
 static void probe_is_not_charged_with_its_own_wait(struct kunit *test)
 {
 	struct ps_delays *delays = test->priv;
@@ -183,6 +208,7 @@ static void overwritten_probe_is_not_mistaken_for_another(struct kunit *test)
 static struct kunit_case delays_cases[] = {
 	KUNIT_CASE(thread_that_gets_the_lock_afterwards_was_held_up),
 	KUNIT_CASE(thread_that_took_other_locks_was_not),
+	KUNIT_CASE(backing_off_ends_neither_a_probe_nor_a_wait),
 	KUNIT_CASE(probe_is_not_charged_with_its_own_wait),
 	KUNIT_CASE(probe_whose_end_went_unseen_is_dropped),
 	KUNIT_CASE(short_probes_and_short_waits_are_left_out),

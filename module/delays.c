@@ -29,6 +29,7 @@ void ps_delays_probe_begins(struct ps_delays *delays, pid_t tid, const struct ps
 	ps_delays_forget_locker(delays, tid);
 	delays->prober = tid;
 	delays->prober_is_locking = false;
+	delays->prober_backs_off = false;
 	delays->running = *probe;
 }
 
@@ -106,9 +107,37 @@ static void ps_delays_probe_ends(struct ps_delays *delays, s64 now_ns)
 				      now_ns - max(locker->since_ns, facts->from_ns));
 }
 
+/* Returns the thread's mark, or NULL if the thread is not followed. */
+static bool *ps_delays_backoff_mark(struct ps_delays *delays, pid_t tid)
+{
+	struct ps_locker *locker;
+
+	if (delays->prober == tid)
+		return &delays->prober_backs_off;
+	ps_for_each_slot(locker, delays->lockers)
+		if (locker->tid == tid)
+			return &locker->backs_off;
+	return NULL;
+}
+
+/* To avoid a deadlock, the thread will drop its locks and then go on waiting. */
+void ps_delays_backs_off(struct ps_delays *delays, pid_t tid)
+{
+	bool *backs_off = ps_delays_backoff_mark(delays, tid);
+
+	if (backs_off)
+		*backs_off = true;
+}
+
 /* The thread is about to drop its locks. @has_lock says if the connection lock is among them. */
 void ps_delays_locking_ends(struct ps_delays *delays, pid_t tid, bool has_lock, s64 now_ns)
 {
+	bool *backs_off = ps_delays_backoff_mark(delays, tid);
+
+	if (!has_lock && backs_off && *backs_off) {
+		*backs_off = false;
+		return;
+	}
 	if (delays->prober == tid) {
 		if (has_lock)
 			ps_delays_probe_ends(delays, now_ns);

@@ -27,6 +27,7 @@ struct ps_probe {
 
 struct ps_locker {
 	pid_t tid;
+	bool backs_off;
 	s64 since_ns;
 };
 
@@ -49,6 +50,7 @@ struct ps_delay {
  * @any: some slot of @delays may be in use
  * @prober: the thread that is probing, or 0. DRM's probes take turns.
  * @prober_is_locking: it has begun to take locks
+ * @prober_backs_off: it is about to drop them, only to take them again
  * @running: its probe
  * @ended_ns: when the latest probe ended
  * @lockers: threads that began to take locks during a probe, and have not dropped them
@@ -60,6 +62,7 @@ struct ps_delays {
 	bool any;
 	pid_t prober;
 	bool prober_is_locking;
+	bool prober_backs_off;
 	struct ps_probe running;
 	s64 ended_ns;
 	struct ps_locker lockers[PS_MAX_LOCKERS];
@@ -71,6 +74,7 @@ struct ps_delays {
 void ps_delays_probe_begins(struct ps_delays *delays, pid_t tid, const struct ps_probe *probe);
 void ps_delays_locking_begins(struct ps_delays *delays, pid_t tid, s64 now_ns);
 void ps_delays_has_lock(struct ps_delays *delays, pid_t tid);
+void ps_delays_backs_off(struct ps_delays *delays, pid_t tid);
 void ps_delays_locking_ends(struct ps_delays *delays, pid_t tid, bool has_lock, s64 now_ns);
 void ps_delays_expire(struct ps_delays *delays, s64 now_ns);
 bool ps_delays_follow_locking(const struct ps_delays *delays);

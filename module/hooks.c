@@ -66,6 +66,7 @@ PS_CALLBACK(ps_on_event_cancelled, ps_observe_event_cancelled(PTR(0), PTR(1)))
 PS_CALLBACK(ps_on_vblank_on, ps_observe_vblank_power(PTR(0), true))
 PS_CALLBACK(ps_on_vblank_off, ps_observe_vblank_power(PTR(0), false))
 PS_CALLBACK(ps_on_probe, ps_observe_probe(PTR(0)))
+PS_CALLBACK(ps_on_backoff, ps_observe_backoff())
 PS_CALLBACK_BESIDE_PROBES(ps_on_locking, ps_observe_locking())
 PS_CALLBACK_BESIDE_PROBES(ps_on_unlocking, ps_observe_unlocking(PTR(0)))
 
@@ -141,6 +142,8 @@ static struct ps_hook ps_hooks[] = {
 		void, struct drm_atomic_state *),
 	PS_HOOK(drm_modeset_drop_locks, ps_on_unlocking,
 		void, struct drm_modeset_acquire_ctx *),
+	PS_HOOK(drm_modeset_backoff, ps_on_backoff,
+		int, struct drm_modeset_acquire_ctx *),
 	PS_HOOK(drm_modeset_acquire_init, ps_on_locking,
 		void, struct drm_modeset_acquire_ctx *, u32),
 	PS_HOOK(drm_helper_probe_single_connector_modes, ps_on_probe,

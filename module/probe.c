@@ -84,6 +84,20 @@ void ps_observe_locking(void)
 	}
 }
 
+void ps_observe_backoff(void)
+{
+	struct ps_card *card;
+	unsigned long flags;
+
+	list_for_each_entry_rcu(card, &ps_cards, link, true) {
+		if (!READ_ONCE(card->follows_locking))
+			continue;
+		raw_spin_lock_irqsave(&card->probe_lock, flags);
+		ps_delays_backs_off(&card->delays, task_pid_nr(current));
+		raw_spin_unlock_irqrestore(&card->probe_lock, flags);
+	}
+}
+
 /* Only the calling thread changes its context's list. The device is not looked into. */
 static bool ps_has_connection_lock(const struct ps_card *card,
 				   const struct drm_modeset_acquire_ctx *ctx)

@@ -36,22 +36,31 @@ static unsigned int detect_ms;
 module_param(detect_ms, uint, 0600);
 MODULE_PARM_DESC(detect_ms, "How long a probe of a connector takes");
 
+static bool detect_locks_crtc;
+module_param(detect_locks_crtc, bool, 0600);
+MODULE_PARM_DESC(detect_locks_crtc, "A probe ends by locking the CRTC, as to retrain a link");
+
 static bool fake_is_atomic(struct drm_device *drm)
 {
 	return fake_habit(drm)->commit < FAKE_COMMIT_LEGACY;
 }
 
-static enum drm_connector_status fake_detect(struct drm_connector *connector, bool force)
+static int fake_detect(struct drm_connector *connector, struct drm_modeset_acquire_ctx *ctx,
+		       bool force)
 {
+	struct fake_pipe *pipe = container_of(connector, struct fake_pipe, connector);
 	struct fake_device *fake = container_of(connector->dev, struct fake_device, drm);
 	unsigned int ms = READ_ONCE(detect_ms);
+	int ret = 0;
 
 	WRITE_ONCE(fake->detect_to_ns, 0);
 	WRITE_ONCE(fake->detect_from_ns, ktime_get_ns());
 	if (ms)
 		usleep_range(ms * USEC_PER_MSEC, ms * USEC_PER_MSEC + 100);
+	if (READ_ONCE(detect_locks_crtc))
+		ret = drm_modeset_lock(&pipe->crtc.mutex, ctx);
 	WRITE_ONCE(fake->detect_to_ns, ktime_get_ns());
-	return connector_status_connected;
+	return ret ?: connector_status_connected;
 }
 
 static int fake_get_modes(struct drm_connector *connector)
@@ -68,11 +77,11 @@ static int fake_connector_check(struct drm_connector *connector, struct drm_atom
 
 static const struct drm_connector_helper_funcs fake_connector_helpers = {
 	.atomic_check = fake_connector_check,
+	.detect_ctx = fake_detect,
 	.get_modes = fake_get_modes,
 };
 
 static const struct drm_connector_funcs fake_atomic_connector_funcs = {
-	.detect = fake_detect,
 	.fill_modes = drm_helper_probe_single_connector_modes,
 	.destroy = drm_connector_cleanup,
 	.reset = drm_atomic_helper_connector_reset,
@@ -81,7 +90,6 @@ static const struct drm_connector_funcs fake_atomic_connector_funcs = {
 };
 
 static const struct drm_connector_funcs fake_legacy_connector_funcs = {
-	.detect = fake_detect,
 	.fill_modes = drm_helper_probe_single_connector_modes,
 	.destroy = drm_connector_cleanup,
 	.dpms = drm_helper_connector_dpms,

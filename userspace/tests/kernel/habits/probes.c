@@ -139,6 +139,7 @@ static int stop(void **state)
 	become(ROOT);
 	finish_probe();
 	habit_set_probe_ms(0);
+	habit_probe_locks_crtc(false);
 	return rig_teardown(state);
 }
 
@@ -179,6 +180,25 @@ static void poll_worker_holds_one_up_too(void **state)
 	assert_is_the_probers(&probe);
 	assert_int_equal(probe.flags, PRESENTSTAT_PROBE_HELD_UP | PRESENTSTAT_PROBE_KERNEL);
 	assert_memory_equal(probe.comm, "kworker", strlen("kworker"));
+}
+
+/* The commit has the CRTC's lock while it waits, so it must let go and begin again. */
+static void commit_that_backs_off_for_the_prober_was_held_up(void **state)
+{
+	struct rig *rig = *state;
+	union node_record record;
+
+	habit_probe_locks_crtc(true);
+	start_probe(rig, ROOT);
+	flip_with_connector(rig, ROOT);
+	finish_probe();
+
+	/* The debug kernel can make the prober back off too, and probe a second time. */
+	record = node_next(&rig->node);
+	assert_int_equal(record.header.size, sizeof(record.probed));
+	assert_int_equal(record.probed.probes[0].flags, PRESENTSTAT_PROBE_HELD_UP);
+	assert_in_range(record.probed.probes[0].held_ns, PROBE_MS * GUEST_MS / 2,
+			prober.to_ns - prober.from_ns);
 }
 
 static void wait_in_a_test_of_the_commit_counts(void **state)
@@ -378,6 +398,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		PROBE_TEST(write_to_sysfs_holds_up_a_commit_that_names_a_connector),
 		PROBE_TEST(poll_worker_holds_one_up_too),
+		PROBE_TEST(commit_that_backs_off_for_the_prober_was_held_up),
 		PROBE_TEST(wait_in_a_test_of_the_commit_counts),
 		PROBE_TEST(plain_flips_are_not_held_up_though_another_thread_is),
 		PROBE_TEST(submitters_own_probe_goes_with_its_next_commit),
