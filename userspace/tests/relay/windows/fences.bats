@@ -16,8 +16,10 @@ teardown() {
 	modprobe vgem
 	WESTON_RENDERER=--backend=drm-backend.so start_weston card0
 	window -t neighbour 3>&- &
+	window -d -n 30
 	presentstat run -o run.jsonl -- window -d -n 220
 	all_joined run.jsonl 200
-	report_says run.jsonl '.missed.app == 0 and ([.worst_cadence_breaks[]
-		| select(.missed.gpu >= 5 and (.missed | add) == .missed.gpu)] | length >= 4) and .missed.gpu >= 25'
+	report_says run.jsonl '.missed.app == 0 and .missed.gpu >= 25
+		and any(.causes[]; .cause == "gpu_wait" and .hitches >= 4)
+		and any(.worst_cadence_breaks[]; .missed.gpu >= 5 and (.missed | add) == .missed.gpu)'
 }
