@@ -62,9 +62,10 @@ write_program() {
 	start_weston card0
 	ln -s "$(command -v window)" game
 	presentstat run --duration 20s -- ./game &>/dev/null 3>&- &
+	local runner=$!
 	presentstat top | head -n 30 | tee lines
 	has_lines_like "$(block guide/desktop 'A status bar' text)" "$(<lines)"
-	wait $!
+	wait $runner
 }
 
 @test "a rare stutter: a part of a long run is judged and cut out" {
