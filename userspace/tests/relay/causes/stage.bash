@@ -35,10 +35,11 @@ as_user() {
 	$user "$@" 3>&-
 }
 
-# play FILE OPTION... FAULT: what run says goes to $VM_OUT/said.
+# play FILE OPTION... FAULT: what run says goes to $VM_OUT/said, and what the game prints to
+# $BATS_FILE_TMPDIR/printed.
 play() {
 	(
 		[ "${*: -1}" != quota ] || echo $BASHPID >/sys/fs/cgroup/limited/cgroup.procs
 		as_user presentstat run -f -o "$1" -- game -f /dev/nullb0 -p "$compositor_pid" "${@:2}"
-	) >/dev/null 2>"$VM_OUT/said"
+	) >"$BATS_FILE_TMPDIR/printed" 2>"$VM_OUT/said"
 }

@@ -44,27 +44,41 @@ teardown_file() {
 	clear_stage
 }
 
+# emulators_hitches FILE: their names. Several CPUs take turns, and a thread whose CPU misses its turn
+# is, to the guest, busy or waiting for one. So those names are not wrong between the faults.
+emulators_hitches() {
+	(($(nproc) > 1)) || return 0
+	presentstat export --format perfetto --window 1 -o - "$1" |
+		jq --slurpfile faults <(grep '^\[' "$BATS_FILE_TMPDIR/printed") '
+			if $faults == [] then error("the game printed no fault") else .traceEvents[] end
+			| select(.ph == "X" and (.name | startswith("hitch: ")))
+			| select(. as $hitch | all($faults[]; .[1] < $hitch.ts or .[0] > $hitch.ts + $hitch.dur))
+			| "\(.args.cause) \(.args.who)" | select(IN("cpu null", "busy " + ("game", "present", "sway")))'
+}
+
 @test "of 300 hitches or more at most one is named wrongly, and 80% of those that can be named are" {
 	local row fault options answers number=0
 	for row in "${rows[@]}"; do
 		IFS='|' read -r fault options answers <<<"$row"
 		number=$((number + 1))
 		# shellcheck disable=SC2086
-		play "$VM_OUT/$number-$fault.jsonl" -n $faults -r $((${SEED:-1} * 100 + number)) $options ${GAME-} "$fault"
+		play "$VM_OUT/$number-$fault.jsonl" -v -n $faults -r $((${SEED:-1} * 100 + number)) $options ${GAME-} "$fault"
+		emulators_hitches "$VM_OUT/$number-$fault.jsonl" >"$BATS_TEST_TMPDIR/others"
 		presentstat report --json "$VM_OUT/$number-$fault.jsonl" |
-			jq -c --arg row "$fault $options" --arg answers "$answers" '
+			jq -c --arg row "$fault $options" --arg answers "$answers" --slurpfile others "$BATS_TEST_TMPDIR/others" '
 				($answers / ",") as $true
+				| ($others - $true | length) as $emulated
 				| def count(which): map(select("\(.cause) \(.who)" | which).hitches) | add // 0;
 				.windows[0].causes | {row: $row, nameable: ($true != []), right: count(. == $true[0]),
 					less: count(IN($true[1:][])), unknown: count(. == "unknown null"),
-					wrong: count(IN($true[], "unknown null") | not)}'
+					emulated: $emulated, wrong: (count(IN($true[], "unknown null") | not) - $emulated)}'
 	done >"$VM_OUT/rows"
 	jq -sr '., (group_by(.nameable)[] | [{row: (if .[0].nameable then "with a cause" else "with none" end),
 			right: (map(.right) | add), less: (map(.less) | add), unknown: (map(.unknown) | add),
-			wrong: (map(.wrong) | add)}])
-		| .[] | "# \(.row + " " * 36 | .[:36]) right \(.right), less \(.less), unknown \(.unknown), wrong \(.wrong)"' \
+			emulated: (map(.emulated) | add), wrong: (map(.wrong) | add)}])
+		| .[] | "# \(.row + " " * 36 | .[:36]) right \(.right), less \(.less), unknown \(.unknown), wrong \(.wrong), emulated \(.emulated)"' \
 		"$VM_OUT/rows" >&3
-	# The emulator adds hitches of its own on several CPUs. They count only if they are named wrongly.
+	# Hitches beyond a row's faults are the emulator's, and count only if they are named wrongly.
 	jq -se --argjson faults $faults 'def hitches: .right + .less + .unknown + .wrong;
 		def injected: [hitches, ([$faults, .right] | max)] | min;
 		(map(injected) | add) >= 300 and (map(.wrong) | add) <= 1
