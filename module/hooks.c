@@ -66,8 +66,8 @@ PS_CALLBACK(ps_on_event_cancelled, ps_observe_event_cancelled(PTR(0), PTR(1)))
 PS_CALLBACK(ps_on_vblank_on, ps_observe_vblank_power(PTR(0), true))
 PS_CALLBACK(ps_on_vblank_off, ps_observe_vblank_power(PTR(0), false))
 PS_CALLBACK(ps_on_probe, ps_observe_probe(PTR(0)))
-PS_CALLBACK(ps_on_backoff, ps_observe_backoff())
-PS_CALLBACK_BESIDE_PROBES(ps_on_locking, ps_observe_locking())
+PS_CALLBACK(ps_on_backoff, ps_observe_locking(PS_LOCKING_BACKS_OFF))
+PS_CALLBACK_BESIDE_PROBES(ps_on_locking, ps_observe_locking(PS_LOCKING_BEGINS))
 PS_CALLBACK_BESIDE_PROBES(ps_on_unlocking, ps_observe_unlocking(PTR(0)))
 
 static void ps_on_dirtyfb(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,

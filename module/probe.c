@@ -69,9 +69,10 @@ void ps_observe_probe(const struct drm_connector *connector)
 	}
 }
 
-/* A new context does not say which device it is for, so every card that is probed hears of it. */
-void ps_observe_locking(void)
+/* A context does not say which device it is for, so every card that is probed hears of it. */
+void ps_observe_locking(enum ps_locking step)
 {
+	pid_t tid = task_pid_nr(current);
 	struct ps_card *card;
 	unsigned long flags;
 
@@ -79,21 +80,10 @@ void ps_observe_locking(void)
 		if (!READ_ONCE(card->follows_locking))
 			continue;
 		raw_spin_lock_irqsave(&card->probe_lock, flags);
-		ps_delays_locking_begins(&card->delays, task_pid_nr(current), ktime_get_ns());
-		raw_spin_unlock_irqrestore(&card->probe_lock, flags);
-	}
-}
-
-void ps_observe_backoff(void)
-{
-	struct ps_card *card;
-	unsigned long flags;
-
-	list_for_each_entry_rcu(card, &ps_cards, link, true) {
-		if (!READ_ONCE(card->follows_locking))
-			continue;
-		raw_spin_lock_irqsave(&card->probe_lock, flags);
-		ps_delays_backs_off(&card->delays, task_pid_nr(current));
+		if (step == PS_LOCKING_BACKS_OFF)
+			ps_delays_backs_off(&card->delays, tid);
+		else
+			ps_delays_locking_begins(&card->delays, tid, ktime_get_ns());
 		raw_spin_unlock_irqrestore(&card->probe_lock, flags);
 	}
 }

@@ -7,13 +7,17 @@
 
 struct drm_modeset_acquire_ctx;
 
+enum ps_locking {
+	PS_LOCKING_BEGINS,
+	PS_LOCKING_BACKS_OFF,
+};
+
 /* How many cards follow locking. While none does, its hooks return at once. */
 extern atomic_t ps_probed_cards;
 
 /* These run in hooks, by the rules of observe.h. */
 void ps_observe_probe(const struct drm_connector *connector);
-void ps_observe_locking(void);
-void ps_observe_backoff(void);
+void ps_observe_locking(enum ps_locking step);
 void ps_observe_unlocking(const struct drm_modeset_acquire_ctx *ctx);
 void ps_probe_explain(struct ps_crtc *crtc, struct ps_commit *commit,
 		      const struct drm_modeset_acquire_ctx *ctx);
