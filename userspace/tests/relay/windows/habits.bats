@@ -137,7 +137,9 @@ during() {
 	mkfifo said
 	# Or this shell's own work would make frames late.
 	chrt --fifo --pid 10 "$compositor"
-	chrt --fifo 10 presentstat run -f -o run.jsonl -- window -w "${@:3}" >said &
+	# A timer that happened to tick at the latch would make hitches of its own.
+	read -r _ flipped_us _ <truth
+	chrt --fifo 10 presentstat run -f -o run.jsonl -- window -w -o "$flipped_us" "${@:3}" >said &
 	{
 		read -r _
 		pause 0.2
