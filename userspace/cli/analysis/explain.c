@@ -236,8 +236,10 @@ static struct finding finding_of_cpu_link(const struct frame *frame)
 	const struct finding *own = &frame->findings[PARTY_PROGRAM];
 	const struct finding *other = &frame->findings[PARTY_COMPOSITOR];
 	const struct present *present = &frame->present;
+	/* A program that was still late afterwards may have been held up all along. */
+	int64_t relay_waited_ns = frame->missed[LINK_APP] ? 0 : frame->relay_waited_ns;
 	int64_t waited_ns = MAX(MAX(present->waited_ns, present->worker_waited_ns),
-				MAX(present->route.prior_worker_waited_ns, frame->relay_waited_ns));
+				MAX(present->route.prior_worker_waited_ns, relay_waited_ns));
 
 	if (own->cause == CAUSE_QUOTA || other->cause == CAUSE_QUOTA)
 		return own->cause == CAUSE_QUOTA ? *own : *other;

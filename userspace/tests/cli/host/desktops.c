@@ -283,6 +283,28 @@ static void a_late_answer_is_the_fault_of_whoever_made_it_late(UNUSED void **sta
 	}
 }
 
+static void the_relays_wait_is_no_cause_if_the_program_was_late_too(UNUSED void **state)
+{
+	for (int64_t slower = 0; slower <= 2; slower += 2) {
+		struct event frame;
+
+		open_window();
+		move(100);
+		frame = shown_after(1, scene.now_ns + NS_PER_MS);
+		frame.present.route.answer_ns += 6 * PERIOD_NS;
+		scene_add(frame);
+		frame = shown_after(7 + slower,
+				    scene.now_ns + (6 + slower) * PERIOD_NS + NS_PER_MS);
+		frame.present.route.relay_waited_ns = 6 * PERIOD_NS;
+		scene_add(frame);
+		move(100);
+		scene_judge(0);
+		assert_true(scene.summary.missed[LINK_CPU] >= 6);
+		assert_int_equal(scene.subject->motion.causes.at[0].finding.cause,
+				 slower ? CAUSE_UNKNOWN : CAUSE_CPU);
+	}
+}
+
 /* The relay has one id, so it can ask only about the first frame that the freeze holds up. */
 static void a_freeze_is_seen_through_frames_that_could_not_be_asked_about(UNUSED void **state)
 {
@@ -383,6 +405,7 @@ int main(void)
 		cmocka_unit_test(with_no_answers_on_record_hiding_is_dated_from_the_last_frame),
 		cmocka_unit_test(a_late_answer_does_not_end_hiding),
 		cmocka_unit_test(a_late_answer_is_the_fault_of_whoever_made_it_late),
+		cmocka_unit_test(the_relays_wait_is_no_cause_if_the_program_was_late_too),
 		cmocka_unit_test(a_freeze_is_seen_through_frames_that_could_not_be_asked_about),
 		cmocka_unit_test(a_latch_far_before_the_submit_does_not_move_the_blame),
 		cmocka_unit_test(the_times_show_whether_there_is_a_grid),
