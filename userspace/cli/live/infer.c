@@ -19,6 +19,8 @@
 /* Xwayland makes its modes up, so their periods are a little off. */
 #define ALIKE_PARTS 50
 #define SETTLING_FRAMES 20
+/* One picture waits for the display, and another behind it. */
+#define MOST_OWED_FLIPS 2
 
 static bool is_flipper(const struct flip_evidence *evidence, int64_t pid)
 {
@@ -102,8 +104,7 @@ static void pass_other(const struct flip_evidence *evidence, const struct flip_l
 	flip = first_after(evidence, list,
 			   MAX(passed_ns, last->was_called_back ? 0 : last->display_ns), passed_ns);
 	if (is_near(flip, passed_ns))
-		*last = (struct passage){ passed_ns, flip->submit_ns, flip->display_ns, false,
-					  false };
+		*last = (struct passage){ passed_ns, flip->submit_ns, flip->display_ns, false, 0 };
 }
 
 /* Where a frame goes, unless the next replaces it. */
@@ -121,11 +122,13 @@ static struct way way_of(const struct flip_evidence *evidence, const struct flip
 	bool called_back = entry->flags & ENTRY_CALLED_BACK, is_taken, is_held;
 	struct passage before = *last;
 	int64_t callback_ns;
-	const struct flip *owed =
-		last->owes_flip ? first_after(evidence, list, last->display_ns, 0) : NULL;
 
-	if (owed)
-		before = (struct passage){ .display_ns = owed->display_ns };
+	for (int i = 0; i < last->owed_flips; i++) {
+		const struct flip *owed = first_after(evidence, list, before.display_ns, 0);
+
+		if (owed)
+			before = (struct passage){ .display_ns = owed->display_ns };
+	}
 	for (int i = 0; i < JOURNAL_OTHERS && entry->copied_ns; i++)
 		pass_other(evidence, list, entry, entry->others_ns[i], &before);
 	if (own && (entry->flags & ENTRY_WAS_HELD))
@@ -147,7 +150,7 @@ static struct way way_of(const struct flip_evidence *evidence, const struct flip
 			       entry->copied_ns ?:
 						  entry->commit_ns,
 			       is_held ? flip->submit_ns : callback_ns, flip->display_ns,
-			       called_back && !is_held, false } };
+			       called_back && !is_held, 0 } };
 }
 
 /* X servers, and mutter, call the kernel's HDMI-A-1 HDMI-1. */
@@ -239,7 +242,8 @@ static enum inference settle_without_flip(const struct flip_evidence *evidence,
 	if (!trail->last.display_ns || entry->kind != ENTRY_SHOWN ||
 	    !(entry->copied_ns || (entry->flags & (ENTRY_CALLED_BACK | ENTRY_TAKES_TURNS))))
 		return NOT_INFERRED;
-	trail->last.owes_flip |= !!(entry->flags & ENTRY_TAKES_TURNS);
+	if ((entry->flags & ENTRY_TAKES_TURNS) && trail->last.owed_flips < MOST_OWED_FLIPS)
+		trail->last.owed_flips++;
 	if (evidence->next && evidence->until_ns != INT64_MAX)
 		return settle(frame, PRESENTSTAT_OUTCOME_SUPERSEDED);
 	/* With no flip, it cannot have been on the screen meanwhile. */
@@ -279,14 +283,15 @@ enum inference infer_frame(const struct flip_evidence *evidence, const struct en
 	last = trail->last;
 	/* Nothing waits for another display's flip. */
 	if (trail->frames_placed && !same_subject(&list->id, &trail->latest.display))
-		last = (struct passage){ entry->copied_ns, 0, last.display_ns, true, false };
+		last = (struct passage){ entry->copied_ns, 0, last.display_ns, true, 0 };
 	way = way_of(evidence, list, entry, &last);
 	if (waited_ns < PATIENCE_NS && (!way.flip || way.flip->display_ns > evidence->until_ns ||
 					(entry->kind == ENTRY_DISCARDED && !next)))
 		return NOT_YET_INFERRED;
 	if (!way.flip || way.flip->submit_ns - entry->clue_ns > PATIENCE_NS)
 		return settle_without_flip(evidence, entry, trail, frame);
-	if (is_replaced(evidence, list, &way)) {
+	if (is_replaced(evidence, list, &way) ||
+	    (entry->kind == ENTRY_DISCARDED && way.flip->display_ns < way.before.display_ns)) {
 		trail->last = way.before;
 		return settle(frame, PRESENTSTAT_OUTCOME_SUPERSEDED);
 	}

@@ -12,8 +12,8 @@ struct passage {
 	int64_t passed_ns, callback_ns, display_ns;
 	/* Otherwise the second is only its commit's submit. */
 	bool was_called_back;
-	/* A later picture was queued, and the compositor then stood still. */
-	bool owes_flip;
+	/* The later pictures that were queued when the compositor stood still. */
+	int owed_flips;
 };
 
 /* A display, and the X server's name for where the window was then. */

@@ -19,6 +19,9 @@
 /* A server with no vblanks, such as Xwayland 22 with no GPU, counts by a timer. */
 #define TIMER_PERIOD_NS (16666 * NS_PER_US)
 #define MOST_DEFERRED 1000
+/* A running compositor answers a commit within the first, and one that takes the second stalled. */
+#define ANSWER_NS (2 * NS_PER_MS)
+#define STALL_NS (50 * NS_PER_MS)
 
 struct open_frame {
 	enum {
@@ -35,6 +38,7 @@ struct open_frame {
 	/* Its stamp is 0 if it was not heard. */
 	struct request request;
 	struct completion completion;
+	bool is_first_of_count;
 	struct entry entry;
 };
 
@@ -180,6 +184,16 @@ static void set_drawn(const struct presents *presents, struct open_frame *frame,
 				 0);
 }
 
+/* If it was committed with the last callback under way, it asked for none of its own. */
+static bool is_drawn_without_callback(const struct habits *habits, const struct open_frame *frame)
+{
+	int64_t early_ns = frame->completion.ust_ns - frame->request.stamp_ns;
+
+	if (habits->queues_pictures)
+		return habits->fills_queue && frame->is_first_of_count && early_ns >= STALL_NS;
+	return early_ns >= 0 && early_ns < ANSWER_NS;
+}
+
 /* @next is the next frame that was not skipped, or NULL. */
 static void settle_unsynced(struct presents *presents, struct open_frame *frame,
 			    const struct open_frame *next)
@@ -198,10 +212,7 @@ static void settle_unsynced(struct presents *presents, struct open_frame *frame,
 		set_called_back(presents, frame, next->completion.ust_ns);
 	else if (!has_callbacks(presents) || frame->entry.kind == ENTRY_SHOWN)
 		set_drawn(presents, frame, frame->request.stamp_ns);
-	/* It was committed with the last callback under way, so it asked for none of its own. */
-	else if (own->ust_ns >= frame->request.stamp_ns &&
-		 own->ust_ns - frame->request.stamp_ns < 2 * NS_PER_MS &&
-		 !presents->habits->queues_pictures)
+	else if (is_drawn_without_callback(presents->habits, frame))
 		set_clue(presents, frame, own->ust_ns, ENTRY_CALLED_BACK | ENTRY_TAKES_TURNS);
 }
 
@@ -289,7 +300,8 @@ static void take(struct presents *presents, struct open_frame *frame)
 	size_t next;
 
 	frame->entry.flags |= ENTRY_NO_FLIP;
-	if (frame->completion.msc != presents->last_taken.msc)
+	frame->is_first_of_count = frame->completion.msc != presents->last_taken.msc;
+	if (frame->is_first_of_count)
 		presents->earlier = presents->last_taken;
 	if (is_unsynced(presents, frame)) {
 		frame->state = AWAITS_NEXT;
@@ -303,8 +315,7 @@ static void take(struct presents *presents, struct open_frame *frame)
 			settle_unsynced(presents, each, frame);
 		else if (each->state == AWAITS_COMPLETION)
 			each->state = PASSED_OVER;
-		else if (each->state == PASSED_OVER &&
-			 frame->completion.msc != presents->last_taken.msc)
+		else if (each->state == PASSED_OVER && frame->is_first_of_count)
 			each->state = DROPPED;
 	}
 	presents->last_taken = frame->completion;

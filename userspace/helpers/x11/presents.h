@@ -32,6 +32,8 @@ struct habits {
 	bool is_composited;
 	/* The compositor calls back while its last picture still waits for the display. */
 	bool queues_pictures;
+	/* After it has stalled, it draws a second picture at once. */
+	bool fills_queue;
 };
 
 /* The caller sets the first four, and zeroes the rest. */

@@ -7,6 +7,8 @@
 #include "helpers/x11/ask.h"
 #include "helpers/x11/server.h"
 
+#define TRIPLE_BUFFERING_MUTTER 48
+
 static xcb_window_t root_of(xcb_connection_t *x)
 {
 	return xcb_setup_roots_iterator(xcb_get_setup(x)).data->root;
@@ -27,6 +29,7 @@ static void look_at_xwayland(struct server *server)
 	xcb_connection_t *x = server->x;
 	xcb_window_t manager = ask_number(x, root_of(x), ATOM_MANAGER);
 	_Atomic uint32_t *flippers = server->journal->flippers;
+	char version[JOURNAL_TITLE_SIZE] = "";
 
 	flippers[FLIPPER_LISTENER] = listener_of(x);
 	if (ask_shares_our_pids(x)) {
@@ -34,8 +37,8 @@ static void look_at_xwayland(struct server *server)
 		flippers[FLIPPER_MANAGER] = manager ? ask_pid(x, manager) : 0;
 	}
 	server->has_manager = manager;
-	server->habits.queues_pictures =
-		manager && ask_text(x, manager, ATOM_MUTTER, (char[JOURNAL_TITLE_SIZE]){});
+	server->habits.queues_pictures = manager && ask_text(x, manager, ATOM_MUTTER, version);
+	server->habits.fills_queue = strtol(version, NULL, 10) >= TRIPLE_BUFFERING_MUTTER;
 }
 
 void server_look(struct server *server)

@@ -248,6 +248,46 @@ static void two_callbacks_before_one_flip_are_a_discard_unless_pictures_queue(UN
 	expect("10 20");
 }
 
+static void both_queued_pictures_are_shown_after_a_long_freeze(UNUSED void **state)
+{
+	scene.habits.queues_pictures = true;
+	flip_each(10000, 20000);
+	flip_each(2500000, 2530000);
+	show(1, FLIP, 0, 3000);
+	show(2, FLIP, 4000, 7000);
+	show(3, FLIP, 8000, 11000);
+	show(4, FLIP, 12000, 21000);
+	show(5, FLIP, 2500500, 2501000);
+	show(6, FLIP, 2502000, 2511000);
+	expect("10 20 unknown unknown 2520 2530");
+}
+
+/* Frames 2 and 3 were made during the stall, and Xwayland flips to them after its callback. */
+static void stall_with_unsynced_frames(bool fills_queue)
+{
+	static const int64_t asked[] = { 1000, 30000, 60000, 104000, 112000, 122000 };
+	static const int64_t callbacks[] = { -3900, 101000, 101000, 101000, 111000, 121000 };
+	static const int counts[] = { 5, 6, 6, 6, 7, 8 };
+
+	scene.habits.queues_pictures = true;
+	scene.habits.fills_queue = fills_queue;
+	flip_each(110000, 150000);
+	for (int i = 0; i < 6; i++) {
+		ask(i + 1, asked[i], ASYNC, 0);
+		complete(i + 1, FLIP, counts[i], callbacks[i]);
+	}
+}
+
+static void a_stall_fills_the_queue_only_of_a_compositor_with_that_habit(UNUSED void **state)
+{
+	stall_with_unsynced_frames(true);
+	expect("110 120 discarded 130 discarded 140");
+	stop(state);
+	start(state);
+	stall_with_unsynced_frames(false);
+	expect("110 discarded discarded 120 130 140");
+}
+
 static void a_torn_flip_may_be_displayed_before_its_callback(UNUSED void **state)
 {
 	for (int64_t submit = 1200; submit < 12000; submit += 4000)
@@ -341,7 +381,7 @@ static void any_order_of_completions_is_survived(UNUSED void **state)
 		struct event event;
 
 		srand48(seed);
-		scene.habits = (struct habits){ seed & 1, seed & 2, seed & 4 };
+		scene.habits = (struct habits){ seed & 1, seed & 2, seed & 4, seed & 8 };
 		flip_each(10000, 1000000);
 		for (int step = 0; step < 300; step++, now += lrand48() % 6000) {
 			if (lrand48() % 2)
@@ -379,6 +419,8 @@ int main(void)
 		TEST(a_decoration_holds_copies_back_until_the_program_rests),
 		TEST(a_wait_that_was_only_presumed_ends_when_no_flip_bears_it_out),
 		TEST(two_callbacks_before_one_flip_are_a_discard_unless_pictures_queue),
+		TEST(both_queued_pictures_are_shown_after_a_long_freeze),
+		TEST(a_stall_fills_the_queue_only_of_a_compositor_with_that_habit),
 		TEST(a_torn_flip_may_be_displayed_before_its_callback),
 		TEST(a_display_is_known_by_its_name),
 		TEST(between_two_likely_displays_nothing_is_inferred),

@@ -69,6 +69,7 @@ measure_during() {
 	kill "$glass"
 	# The window before may still have been on the screen.
 	jq -sc 'if .[0].id > .[1].id then .[1:][] else .[] end' truth >own-truth
+	[ -s own-truth ]
 	jq -c --slurpfile truth own-truth --arg run "${*:2}" 'select(.type == "window_frame") | .id as $id
 		| (first($truth[] | select(.id == $id)).display_ns // null) as $true
 		| select(.display_ns or $true) | {$run, id, off: (if .display_ns and $true then .display_ns - $true else .outcome end)}' \
@@ -144,7 +145,8 @@ stop_compositor() {
 
 @test "unsynced, copied, decorated and slow frames are inferred too, beside another animation" {
 	needs_callbacks
-	as_user window &
+	# If it came up later, it could cover the painted number.
+	read -r _ < <(as_user window -w)
 	measure_during true 500 -u 6100 -a 0
 	measure_during true 130 -u 21000 -a 0
 	measure_during true 150 -u 3700 -c
