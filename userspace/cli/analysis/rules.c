@@ -196,13 +196,23 @@ static bool oversleeps(const struct inquiry *inquiry, const struct thread_eviden
 	       asleep_ns > usual_ns - usual_work_ns(inquiry, thread);
 }
 
+/* A look may fall between two reads. It stands for no more running than the counters allow. */
+static bool waits_for_disk(const struct inquiry *inquiry, const struct thread_evidence *thread)
+{
+	double refuted = share_of(inquiry, thread, DOING_RUN) -
+			 wanted_ns(thread, MOMENT_DUE, MOMENT_CAME) / inquiry->seen_ns;
+	double share = share_of(inquiry, thread, DOING_DISK);
+
+	return share > 0 && 2 * share > 1 - fmax(refuted, 0);
+}
+
 static enum cause cause_in(const struct inquiry *inquiry, const struct thread_evidence *thread,
 			   enum role role, float *length_ns)
 {
 	*length_ns = (float)busy_ns(inquiry, thread, role);
 	if (*length_ns)
 		return kind_of_work(thread);
-	if (share_of(inquiry, thread, DOING_DISK) > 0.5)
+	if (waits_for_disk(inquiry, thread))
 		return kind_of_disk_wait(thread);
 	if (oversleeps(inquiry, thread, role, DOING_GPU))
 		return CAUSE_GPU_WAIT;

@@ -63,6 +63,15 @@ static void a_state_must_fill_half_of_the_time_seen(UNUSED void **state)
 	}
 }
 
+static void a_look_between_two_reads_counts_only_if_the_thread_ran_that_long(UNUSED void **state)
+{
+	for (int ran = 0; ran < 2; ran++) {
+		seen_from(seen(sample_late(104), 'D', "io_schedule"), 4, 'R', "");
+		add_from(sample.main->ran_ns, MOMENT_CAME, MS(ran ? 46 : 1));
+		assert_named_if(!ran, MAIN "waited for the disk");
+	}
+}
+
 static void faults_tell_paging_from_reading_and_from_work(UNUSED void **state)
 {
 	for (int over = 0; over < 2; over++) {
@@ -422,6 +431,7 @@ int main(void)
 		cmocka_unit_test(a_lock_has_no_name),
 		cmocka_unit_test(a_sleep_is_known_by_its_function_and_state),
 		cmocka_unit_test(a_state_must_fill_half_of_the_time_seen),
+		cmocka_unit_test(a_look_between_two_reads_counts_only_if_the_thread_ran_that_long),
 		cmocka_unit_test(faults_tell_paging_from_reading_and_from_work),
 		cmocka_unit_test(many_short_sleeps_and_a_limiters_sleep_are_not_named),
 		cmocka_unit_test(a_helper_is_idle_before_and_after),
