@@ -83,7 +83,10 @@ blames_nobody() {
 	for fault in sleep lock '-s lock' '-x 1 lock'; do
 		# shellcheck disable=SC2086
 		play "$run" -t 0 -n 8 -l 100 -L 100 $fault
-		report_says "$run" '.health == "stuttering" and .cadence_breaks == 8 and .rests == 0'
+		# Xwayland 22's timer drifts against the display, and then adds a hitch that is not the game's.
+		report_says "$run" '.health == "stuttering" and .rests == 0
+			and ([.causes[] | select(.link == "app").hitches] | add) == 8
+			and (.cadence_breaks == 8 or .protocol == "x11")'
 	done
 }
 

@@ -44,16 +44,18 @@ teardown_file() {
 	clear_stage
 }
 
-# emulators_hitches FILE: their names. Several CPUs take turns, and a thread whose CPU misses its turn
-# is, to the guest, busy or waiting for one. So those names are not wrong between the faults.
-emulators_hitches() {
-	(($(nproc) > 1)) || return 0
+# side_hitches FILE: the names of those that are no fault's own, and true. The compositor shares a CPU
+# with the game's threads, so it can wait for one as a fault begins, or between two. Several CPUs take
+# turns, and a thread whose CPU misses its turn is, to the guest, busy.
+side_hitches() {
 	presentstat export --format perfetto --window 1 -o - "$1" |
-		jq --slurpfile faults <(grep '^\[' "$BATS_FILE_TMPDIR/printed") '
+		jq --slurpfile faults <(grep '^\[' "$BATS_FILE_TMPDIR/printed") --argjson cpus "$(nproc)" '
 			if $faults == [] then error("the game printed no fault") else .traceEvents[] end
 			| select(.ph == "X" and (.name | startswith("hitch: ")))
-			| select(. as $hitch | all($faults[]; .[1] < $hitch.ts or .[0] > $hitch.ts + $hitch.dur))
-			| "\(.args.cause) \(.args.who)" | select(IN("cpu null", "busy " + ("game", "present", "sway")))'
+			| . as $hitch | ($faults | map(select(.[0] <= $hitch.ts + $hitch.dur and .[1] >= $hitch.ts))) as $met
+			| "\(.args.cause) \(.args.who)"
+			| select(. == "cpu null" and ($met == [] or $hitch.args.ms < 20 and $met[0][1] > $hitch.ts + $hitch.dur)
+				or $cpus > 1 and $met == [] and IN("busy " + ("game", "present", "sway")))'
 }
 
 @test "of 300 hitches or more at most one is named wrongly, and 80% of those that can be named are" {
@@ -63,22 +65,22 @@ emulators_hitches() {
 		number=$((number + 1))
 		# shellcheck disable=SC2086
 		play "$VM_OUT/$number-$fault.jsonl" -v -n $faults -r $((${SEED:-1} * 100 + number)) $options ${GAME-} "$fault"
-		emulators_hitches "$VM_OUT/$number-$fault.jsonl" >"$BATS_TEST_TMPDIR/others"
+		side_hitches "$VM_OUT/$number-$fault.jsonl" >"$BATS_TEST_TMPDIR/others"
 		presentstat report --json "$VM_OUT/$number-$fault.jsonl" |
 			jq -c --arg row "$fault $options" --arg answers "$answers" --slurpfile others "$BATS_TEST_TMPDIR/others" '
 				($answers / ",") as $true
-				| ($others - $true | length) as $emulated
+				| ($others - $true | length) as $side
 				| def count(which): map(select("\(.cause) \(.who)" | which).hitches) | add // 0;
 				.windows[0].causes | {row: $row, nameable: ($true != []), right: count(. == $true[0]),
 					less: count(IN($true[1:][])), unknown: count(. == "unknown null"),
-					emulated: $emulated, wrong: (count(IN($true[], "unknown null") | not) - $emulated)}'
+					side: $side, wrong: (count(IN($true[], "unknown null") | not) - $side)}'
 	done >"$VM_OUT/rows"
 	jq -sr '., (group_by(.nameable)[] | [{row: (if .[0].nameable then "with a cause" else "with none" end),
 			right: (map(.right) | add), less: (map(.less) | add), unknown: (map(.unknown) | add),
-			emulated: (map(.emulated) | add), wrong: (map(.wrong) | add)}])
-		| .[] | "# \(.row + " " * 36 | .[:36]) right \(.right), less \(.less), unknown \(.unknown), wrong \(.wrong), emulated \(.emulated)"' \
+			side: (map(.side) | add), wrong: (map(.wrong) | add)}])
+		| .[] | "# \(.row + " " * 36 | .[:36]) right \(.right), less \(.less), unknown \(.unknown), wrong \(.wrong), side \(.side)"' \
 		"$VM_OUT/rows" >&3
-	# Hitches beyond a row's faults are the emulator's, and count only if they are named wrongly.
+	# Hitches beyond a row's faults are the stage's, and count only if they are named wrongly.
 	jq -se --argjson faults $faults 'def hitches: .right + .less + .unknown + .wrong;
 		def injected: [hitches, ([$faults, .right] | max)] | min;
 		(map(injected) | add) >= 300 and (map(.wrong) | add) <= 1

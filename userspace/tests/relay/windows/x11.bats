@@ -10,12 +10,13 @@
 . scripts/guest/desktop.sh
 
 # In software these two miss a refresh now and then, and mutter queues its pictures unseen.
-share=1 right=99
+share=1 right=99 drifts=0
 [[ $DESKTOP != @(kwin|mutter) ]] || share=0.75
 [ "$DESKTOP" != mutter ] || right=90
-# With no GPU, Xwayland 22 completes frames by a 60 Hz timer, which drifts against the display.
+# With no GPU, Xwayland 22 completes frames by a 60 Hz timer, which drifts against the display. That
+# makes short hitches of its own, and one of them may begin a compositor's stall.
 has_timer=$(Xwayland -version 2>&1 | grep 'Version 22\.' || true)
-[ -z "$has_timer" ] || share=0.9 right=80
+[ -z "$has_timer" ] || share=0.75 right=80 drifts=2
 
 setup_file() {
 	# The test driver has two displays, and can tear.
@@ -127,8 +128,8 @@ stop_compositor() {
 @test "a stopped compositor's stalls are the compositor's, whatever the program waits for" {
 	for ahead in 1 2 0; do
 		measure_during stop_compositor $((ahead ? 220 : 600)) -u 5200 -a $ahead
-		report_says run.jsonl ".missed.compositor >= 28 and .missed.compositor >= $share * (.missed | add)"' and
-			.missed.app == 0 and (.verdict | test("The GPU or the compositor delayed| was stopped"))' --from 2s
+		report_says run.jsonl ".missed.compositor >= 28 and .missed.compositor >= $share * (.missed | add)
+			and .missed.app <= $drifts"' and (.verdict | test("The GPU or the compositor delayed| was stopped"))' --from 2s
 	done
 }
 
